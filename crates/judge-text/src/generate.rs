@@ -23,8 +23,18 @@ pub trait Generate: Sized + 'static {
     /// The families. The first is the default, and satisfies the statement's constraints.
     const FAMILIES: &[Family<Self>];
 
+    /// The names of the families that take a typical solution far longer than a judge's cases do.
+    const HARD_FAMILIES: &[&str] = &[];
+
     /// Returns boundary cases on which programs often fail. All satisfy the statement's constraints.
     fn edge_cases() -> Vec<Self>;
+
+    /// Returns cases that maximize a quantity by which solutions size arrays, each after a
+    /// description such as `111 corridor cells`. All satisfy the statement's constraints, but may be
+    /// far harder than a judge's.
+    fn extreme_cases() -> Vec<(&'static str, Self)> {
+        Vec::new()
+    }
 
     /// Returns shrink candidates for this case, the largest reductions first. Repeated shrinking
     /// terminates. A candidate may violate the statement's constraints.
