@@ -71,7 +71,7 @@ fn parse_row(line: Line<'_>, width: usize, row: &mut Vec<Terrain>) -> Result<(),
     if terrains.clone().fold(false, |has_error, terrain| has_error | terrain.is_none()) {
         let x = terrains.take_while(Option::is_some).count();
         let found = &line.text[x..line.text.ceil_char_boundary(x + 1)];
-        let expected = format_args!("a terrain character (one of `.GSWT@O`) at x={x}");
+        let expected = format_args!("a terrain character (one of `.GESWT@O#`) at x={x}");
         return Err(line.create_error(expected, found));
     }
     if terrains.len() != width {

@@ -30,6 +30,7 @@ pub struct Entry {
     /// The goal cell.
     pub goal: Point,
     /// The length of a shortest 8-connected path: a diagonal move costs √2 and cuts no corner.
+    /// It is 0 if the file does not state it.
     pub optimal_length: f64,
 }
 
@@ -38,13 +39,14 @@ pub struct Entry {
 pub struct ScenarioReader<'a> {
     /// `None` after the end of the input or an error.
     lines: Option<LineReader<'a>>,
-    has_read_entry: bool,
+    /// Whether the first entry has the length field. `None` until it is read.
+    has_length: Option<bool>,
 }
 
 impl<'a> ScenarioReader<'a> {
     /// Creates a buffered reader over `source`.
     pub fn new(source: impl Read + 'a) -> Self {
-        Self { lines: Some(LineReader::new(source)), has_read_entry: false }
+        Self { lines: Some(LineReader::new(source)), has_length: None }
     }
 
     fn read_entry(&mut self) -> Result<Option<Entry>, Error> {
@@ -56,9 +58,15 @@ impl<'a> ScenarioReader<'a> {
             if line.text.starts_with('#') || is_version_line(line.text) {
                 continue;
             }
-            if self.has_read_entry || count_numbers(line.text) >= MIN_ENTRY_NUMBER_COUNT {
-                self.has_read_entry = true;
-                return parse_entry(line).map(Some);
+            if self.has_length.is_some() || count_numbers(line.text) >= MIN_ENTRY_NUMBER_COUNT {
+                let (entry, has_length) = parse_entry(line)?;
+                // Otherwise an entry that lacks a coordinate would pass for one without a length.
+                if *self.has_length.get_or_insert(has_length) != has_length {
+                    let [expected, found] = if has_length { [8, 9] } else { [9, 8] };
+                    let expected = format_args!("{expected} fields, as in the first entry");
+                    return Err(Error::unexpected(line.number, expected, found));
+                }
+                return Ok(Some(entry));
             }
             title_error.get_or_insert_with(|| line.create_error(EXPECTED_ENTRY, line.text));
             title_line_count += 1;
@@ -90,32 +98,41 @@ fn is_version_line(text: &str) -> bool {
 
 fn count_numbers(text: &str) -> usize {
     let fields = text.split([' ', '\t', ',', ';']);
-    fields.filter(|field| field.parse::<f64>().is_ok()).count()
+    fields.filter(|field| is_number(field)).count()
 }
 
-/// Splits the numeric fields off both ends, so that the map name may contain spaces.
-fn parse_entry(line: Line<'_>) -> Result<Entry, Error> {
+fn is_number(text: &str) -> bool {
+    text.parse::<f64>().is_ok()
+}
+
+/// Splits the numeric fields off both ends, so that the map name may contain spaces. Also returns
+/// whether the line has the length field.
+fn parse_entry(line: Line<'_>) -> Result<(Entry, bool), Error> {
     let create_error = || line.create_error(EXPECTED_ENTRY, line.text);
-    let (bucket, mut map_name) = line.text.split_once([' ', '\t']).ok_or_else(create_error)?;
-    let mut fields = [""; 7];
-    for field in fields.iter_mut().rev() {
-        let index = map_name.bytes().rposition(|byte| matches!(byte, b' ' | b'\t'));
-        let index = index.ok_or_else(create_error)?;
-        *field = &map_name[index + 1..];
-        map_name = map_name[..index].trim_ascii_end();
+    let (bucket, text) = line.text.split_once([' ', '\t']).ok_or_else(create_error)?;
+    let mut map_name = text.trim_ascii_start();
+    let mut fields = ["0"; 7];
+    for field in fields[..6].iter_mut().rev() {
+        (map_name, *field) = split_last_word(map_name).ok_or_else(create_error)?;
     }
-    let map_name = map_name.trim_ascii_start();
-    // An extra field would shift the coordinates, and leave a number at the end of the name.
-    let has_extra_field =
-        map_name.rsplit_once([' ', '\t']).is_some_and(|(_, word)| is_digits(word));
-    if map_name.is_empty() || has_extra_field {
-        return Err(create_error());
+    let seventh_field = split_last_word(map_name).filter(|(_, word)| is_number(word));
+    if let Some((name, width)) = seventh_field {
+        fields.rotate_right(1);
+        (map_name, fields[0]) = (name, width);
+    }
+    // Extra fields, or a second entry, would be left in the name.
+    if split_last_word(map_name).is_some_and(|(_, word)| is_number(word))
+        || map_name.contains('\t')
+        || count_numbers(map_name) >= MIN_ENTRY_NUMBER_COUNT
+    {
+        let field_count = line.text.split_ascii_whitespace().count();
+        return Err(Error::unexpected(line.number, EXPECTED_ENTRY, format!("{field_count} fields")));
     }
     let [width, height, start_x, start_y, goal_x, goal_y, length] = fields;
     let parse_point = |name, x, y| -> Result<Point, Error> {
         Ok(Point { x: parse_field(line, name, x)?, y: parse_field(line, name, y)? })
     };
-    Ok(Entry {
+    let entry = Entry {
         line_number: line.number,
         bucket: parse_field(line, "the bucket", bucket)?,
         map_name: map_name.trim_matches('"').to_owned(),
@@ -126,11 +143,14 @@ fn parse_entry(line: Line<'_>) -> Result<Entry, Error> {
         optimal_length: length
             .parse()
             .map_err(|_| line.create_error("a number as the optimal length", length))?,
-    })
+    };
+    Ok((entry, seventh_field.is_some()))
 }
 
-fn is_digits(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
+/// Returns the text before the last word, and that word. `None` if there is only one word.
+fn split_last_word(text: &str) -> Option<(&str, &str)> {
+    let index = text.bytes().rposition(|byte| matches!(byte, b' ' | b'\t'))?;
+    Some((text[..index].trim_ascii_end(), &text[index + 1..]))
 }
 
 fn parse_field<T: FromStr>(line: Line<'_>, name: &str, text: &str) -> Result<T, Error> {

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Terrain {
-    /// `.` or `G`: passable.
+    /// `.`, `G`, or `E` (an emitter in the League of Robot Runners): passable.
     Ground,
     /// `S`: passable from ground.
     Swamp,
@@ -12,7 +12,7 @@ pub enum Terrain {
     Water,
     /// `T`: impassable.
     Trees,
-    /// `@` or `O`: impassable.
+    /// `@`, `O` or `#`: impassable.
     OutOfBounds,
 }
 
@@ -38,10 +38,12 @@ impl Terrain {
         };
         let terrain = select(b'.', Self::Ground, None);
         let terrain = select(b'G', Self::Ground, terrain);
+        let terrain = select(b'E', Self::Ground, terrain);
         let terrain = select(b'S', Self::Swamp, terrain);
         let terrain = select(b'W', Self::Water, terrain);
         let terrain = select(b'T', Self::Trees, terrain);
         let terrain = select(b'@', Self::OutOfBounds, terrain);
+        let terrain = select(b'#', Self::OutOfBounds, terrain);
         select(b'O', Self::OutOfBounds, terrain)
     }
 }

@@ -69,7 +69,8 @@ fn water_connects_only_to_water() {
 fn map_variants_read_like_the_clean_file() {
     let expected = read_map(MAP.as_bytes()).unwrap();
     let reordered = MAP.replace("height 2\nwidth 4", "Width 4\nHEIGHT 2").into();
-    for bytes in create_variants(MAP).into_iter().chain([reordered]) {
+    let other_characters = MAP.replace(".G", "EE").replace("@O", "##").into();
+    for bytes in create_variants(MAP).into_iter().chain([reordered, other_characters]) {
         assert_eq!(read_map(&bytes[..]).unwrap(), expected);
         assert_eq!(read_map(SingleByteReader(&bytes)).unwrap(), expected);
     }
@@ -83,7 +84,7 @@ fn map_errors_give_the_line_and_cause() {
         ("width 4\n", "", "3: expected `width W`, found `map`"),
         ("map\n", "", "4: expected a map header line"),
         ("T@O.", "T@O", "6: expected a row of width 4, found width 3"),
-        ("T@O.", "T@é.", "6: expected a terrain character (one of `.GSWT@O`) at x=2, found `é`"),
+        ("T@O.", "T@é.", "6: expected a terrain character (one of `.GESWT@O#`) at x=2, found `é`"),
         ("T@O.\n", "", "6: expected row 2 of 2, found the end of the file"),
         ("height 2", "height 1", "6: expected the end of the file, as the height is 1"),
         ("T@O.", "T\0", "6: expected text, found a NUL byte"),
@@ -120,7 +121,8 @@ fn scenario_variants_read_like_the_clean_file() {
         entries.map(|entry| (entry.bucket, entry.map_name, entry.start, entry.goal)).collect()
     };
     let commented = SCENARIO.replace("\n7", "\n# 1 a.map 4 2 0 0 0 0 0\n7").into();
-    for bytes in create_variants(SCENARIO).into_iter().chain([commented]) {
+    let without_lengths = SCENARIO.replace("\t2.5\n", "\n").replace("\t2\n", "\n").into();
+    for bytes in create_variants(SCENARIO).into_iter().chain([commented, without_lengths]) {
         assert_eq!(read_fields(&bytes), read_fields(SCENARIO.as_bytes()));
     }
 }
@@ -138,7 +140,10 @@ fn map_names_may_contain_spaces_and_directories() {
 #[test]
 fn scenario_errors_give_the_line_and_cause() {
     for (text, expected) in [
-        ("0 a.map 4 2 0 1 2 3", "1: expected a scenario entry of 9 fields"),
+        ("0 a.map 4 2 0 1 2", "1: expected a scenario entry of 9 fields"),
+        ("0 a.map 4 2 0 1 2 2.5", "1: expected an unsigned integer as a goal coordinate"),
+        ("0 a.map 4 2 0 1 2 3 2\n0 a.map 4 2 1 2 3 2", "2: expected 9 fields, as in the first"),
+        ("0 a.map 4 2 1 2 3 2\n0 a.map 4 2 0 1 2 3 2", "2: expected 8 fields, as in the first"),
         ("0 a.map 4 2 0 1 2 3 2.5 9", "1: expected a scenario entry of 9 fields"),
         ("0,a.map,4,2,0,1,2,3,2.5", "1: expected a scenario entry of 9 fields"),
         ("x a.map 4 2 0 1 2 3 2.5", "1: expected an unsigned integer as the bucket, found `x`"),
@@ -151,5 +156,16 @@ fn scenario_errors_give_the_line_and_cause() {
         let message = reader.find_map(Result::err).unwrap().to_string();
         assert!(message.starts_with(expected), "{message}");
         assert!(reader.next().is_none());
+    }
+}
+
+#[test]
+fn rejects_two_entries_on_one_line() {
+    for entry in ["0 a.map 4 2 0 1 2 3 2.5", "0 a.map 4 2 0 1 2 3"] {
+        for (joint, separator) in [("", " "), ("", "\t"), (" ", " "), (" ", "\t")] {
+            let text = format!("{entry}{joint}{entry}").replace(' ', separator);
+            let message = read_entries(text.as_bytes()).unwrap_err().to_string();
+            assert!(message.starts_with("1: expected a scenario entry of 9 fields"), "{message}");
+        }
     }
 }
