@@ -30,4 +30,4 @@ pub use moving_ai;
 pub use replay::ReplayError;
 pub use search_core::{Cost, Limit, Limits, Outcome, Progress, Report, Stats};
 pub use solution::Solution;
-pub use solver::{Solver, solve, solve_within};
+pub use solver::{Objective, Options, Solver, Summary, solve, solve_with, solve_within};

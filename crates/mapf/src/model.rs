@@ -23,6 +23,8 @@ pub(crate) struct Model<'a> {
     pub(crate) distances: Vec<u32>,
     /// The work units that [`new`](Self::new) added to its meter.
     pub(crate) work: usize,
+    /// The maximum number of threads that a stage may use, through [`map_in_pool`].
+    pub(crate) job_count: usize,
     /// The fields of the first agents.
     cached_fields: Vec<DistanceField>,
 }
@@ -30,14 +32,18 @@ pub(crate) struct Model<'a> {
 impl<'a> Model<'a> {
     /// Computes each agent's distance, and raises the lower bound of `meter` to the largest: no agent
     /// arrives sooner than it would alone. `None` if some goal is unreachable.
-    pub(crate) fn new(instance: &'a Instance, meter: &mut Meter) -> Result<Option<Self>, Limit> {
+    pub(crate) fn new(
+        instance: &'a Instance,
+        job_count: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Self>, Limit> {
         let (graph, agents) = (Graph::new(instance.grid()), instance.agents());
         let field_size = DistanceField::compute_size(&graph);
         let (mut distances, mut cached_fields, mut work) = (Vec::new(), Vec::new(), 0);
         for batch in agents.chunks(BATCH_BYTES.div_ceil(field_size)) {
-            for field in
-                map_in_pool(batch, |&agent| DistanceField::new(&graph, agent, DEFAULT_DETOUR))
-            {
+            for field in map_in_pool(job_count, batch, |&agent| {
+                DistanceField::new(&graph, agent, DEFAULT_DETOUR)
+            }) {
                 let Some(field) = field else { return Ok(None) };
                 meter.raise_lower_bound(field.distance());
                 meter.add_work(field.work())?;
@@ -48,7 +54,7 @@ impl<'a> Model<'a> {
                 }
             }
         }
-        Ok(Some(Self { graph, agents, distances, work, cached_fields }))
+        Ok(Some(Self { graph, agents, distances, work, job_count, cached_fields }))
     }
 
     /// A field of `agent` that covers a small detour.

@@ -36,7 +36,7 @@ pub(crate) fn generate_instance(grid: Grid, agent_count: usize, rng: &mut Rng) -
 
 /// The model of an instance whose goals are reachable. `meter` gets the distance bound.
 pub(crate) fn build_model<'a>(instance: &'a Instance, meter: &mut Meter) -> Model<'a> {
-    Model::new(instance, meter).unwrap().unwrap()
+    Model::new(instance, 1, meter).unwrap().unwrap()
 }
 
 /// The minimum makespan, by breadth-first search over joint configurations.

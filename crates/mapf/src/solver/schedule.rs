@@ -8,15 +8,17 @@ use std::convert::Infallible;
 use rand::SeedableRng;
 use search_core::{Cost, Limit, Meter, Report};
 
+use super::Options;
 use super::horizon::{HorizonPolicy, MAX_RESIDUAL_COUNT};
-use crate::graph::{Path, compute_makespan, trim_final_waits};
+use crate::Solution;
+use crate::graph::Path;
 use crate::lower_bound::agent_subset::{self, SubsetResult};
 use crate::lower_bound::bottlenecks::Bottlenecks;
 use crate::model::Model;
+use crate::upper_bound::Rng;
 use crate::upper_bound::lacam::{Lacam, LacamResult};
 use crate::upper_bound::negotiation::{self, Negotiation};
 use crate::upper_bound::prioritized::{plan_prioritized, sort_by_slack};
-use crate::upper_bound::{Rng, refine};
 
 /// A slice of negotiation has at least this much work, and this much for each agent and step.
 const MIN_SLICE_WORK: u64 = 20_000;
@@ -42,8 +44,9 @@ impl From<Limit> for Stop {
 
 pub(super) struct Schedule<'a, 'limits> {
     model: &'a Model<'a>,
+    options: &'a Options<'a>,
     meter: &'a mut Meter<'limits>,
-    incumbent: Option<Vec<Path>>,
+    incumbent: Option<Solution>,
     /// `None` before its first slice, and after its last.
     lacam: Option<Lacam<'a>>,
     /// The work units that LaCAM has used.
@@ -53,11 +56,15 @@ pub(super) struct Schedule<'a, 'limits> {
 }
 
 impl<'a, 'limits> Schedule<'a, 'limits> {
-    pub(super) fn new(model: &'a Model<'a>, meter: &'a mut Meter<'limits>) -> Self {
-        Self { model, meter, incumbent: None, lacam: None, lacam_work: 0, subset_work: 0 }
+    pub(super) fn new(
+        model: &'a Model<'a>,
+        options: &'a Options<'a>,
+        meter: &'a mut Meter<'limits>,
+    ) -> Self {
+        Self { model, options, meter, incumbent: None, lacam: None, lacam_work: 0, subset_work: 0 }
     }
 
-    pub(super) fn run(mut self) -> Report<Vec<Path>> {
+    pub(super) fn run(mut self) -> Report<Solution> {
         let Err(stop) = self.run_stages();
         match stop {
             Stop::Optimal => self.meter.solved(self.incumbent.expect("it meets the lower bound")),
@@ -86,7 +93,7 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
     }
 
     fn get_upper_bound(&self) -> Option<Cost> {
-        self.incumbent.as_deref().map(compute_makespan)
+        self.incumbent.as_ref().map(Solution::cost)
     }
 
     /// The work of all stages but LaCAM and the subset searches, whose shares are fractions of it.
@@ -99,13 +106,12 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
         if is_optimal { Err(Stop::Optimal) } else { Ok(()) }
     }
 
-    /// If the valid plan `paths` has a lower makespan, makes it the incumbent and straightens it.
-    fn submit_plan(&mut self, mut paths: Vec<Path>) -> Result<(), Stop> {
-        paths.iter_mut().for_each(trim_final_waits);
-        if self.get_upper_bound().is_none_or(|cost| compute_makespan(&paths) < cost) {
-            let paths = self.incumbent.insert(paths);
-            refine::straighten_paths(self.model, paths, self.meter)?;
-            self.meter.found_solution(compute_makespan(paths));
+    /// Makes the valid plan `paths` the incumbent, if it has a lower makespan.
+    fn submit_plan(&mut self, paths: Vec<Path>) -> Result<(), Stop> {
+        let plan = Solution::from_paths(paths);
+        if self.get_upper_bound().is_none_or(|cost| plan.cost() < cost) {
+            self.meter.found_solution(plan.cost());
+            self.options.report_plan(self.incumbent.insert(plan));
         }
         self.check_optimality()
     }
@@ -118,9 +124,7 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
             order.sort_by_key(|&agent| !paths[agent].is_empty());
             return Ok(paths);
         }
-        self.meter.found_solution(compute_makespan(&paths));
-        self.incumbent = Some(paths);
-        self.check_optimality().map(|()| Vec::new())
+        self.submit_plan(paths).map(|()| Vec::new())
     }
 
     /// Negotiates from `partial_plan` in slices, with the other stages in between. Returns once the
@@ -133,7 +137,7 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
         if horizon > max_horizon {
             return Ok(());
         }
-        let rng = Rng::seed_from_u64(0);
+        let rng = Rng::seed_from_u64(self.options.seed);
         let mut negotiation = Negotiation::new(model, partial_plan, horizon, rng, self.meter)?;
         let (mut policy, mut bottlenecks) = (HorizonPolicy::default(), Bottlenecks::default());
         let min_slice =
@@ -212,7 +216,7 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
     fn run_lacam(&mut self) -> Result<(), Stop> {
         let (initial_work, share) = (self.meter.work(), self.get_primary_work() / 2);
         if self.lacam_work == 0 && self.incumbent.is_none() {
-            self.lacam = Lacam::new(self.model, Rng::seed_from_u64(0), self.meter)?;
+            self.lacam = Lacam::new(self.model, Rng::seed_from_u64(self.options.seed), self.meter)?;
         }
         let Some(mut lacam) = self.lacam.take().filter(|_| self.incumbent.is_none()) else {
             return Ok(());

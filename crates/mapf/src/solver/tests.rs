@@ -6,7 +6,7 @@ use judge_text::generate::Generate;
 use rand::RngExt;
 use search_core::{Limit, Limits, Meter, Outcome, Progress};
 
-use super::{Solver, solve, solve_within};
+use super::{Options, Solver, solve, solve_with, solve_within};
 use crate::distance::{DistanceField, DistanceMap, UNREACHABLE};
 use crate::graph::Graph;
 use crate::test_support::{compute_optimal_cost, create_rng, generate_grid, generate_instance};
@@ -54,7 +54,7 @@ fn small_instances_match_exhaustive_search() {
 fn lacam_is_complete() {
     for instance in generate_small_instances(2) {
         let mut meter = Meter::start(&Limits::NONE);
-        let Some(model) = crate::model::Model::new(&instance, &mut meter).unwrap() else {
+        let Some(model) = crate::model::Model::new(&instance, 1, &mut meter).unwrap() else {
             continue;
         };
         let mut lacam = Lacam::new(&model, create_rng(0), &mut meter).unwrap().unwrap();
@@ -130,6 +130,33 @@ fn crowded_rooms_get_the_same_valid_plan_on_every_run_and_pool() {
         assert_eq!(solution.replay(&instance), Ok(()));
         assert_eq!(pool.install(|| solve(&instance)), Some(solution));
     }
+}
+
+#[test]
+fn the_plan_depends_on_the_seed_and_not_on_the_job_count() {
+    let instance = generate_rooms(110, 0);
+    let solve_seeded = |seed, job_count: usize| {
+        let job_count = job_count.try_into().unwrap();
+        solve_with(&instance, &Options { job_count, seed, ..Options::default() })
+    };
+    let (first, second) = (solve_seeded(1, 1), solve_seeded(2, 1));
+    assert_eq!(first, solve_seeded(1, 2));
+    assert_eq!(first.cost(), second.lower_bound());
+    assert_ne!(first.solution(), second.solution());
+}
+
+#[test]
+fn the_callback_receives_better_plans_and_lastly_the_result() {
+    let (instance, plans) = (generate_rooms(170, 1), Mutex::new(Vec::new()));
+    let record = |plan: &Solution| plans.lock().unwrap().push(plan.clone());
+    let limits = Limits { nodes: Some(30_000), ..Limits::NONE };
+    let summary =
+        solve_with(&instance, &Options { limits, on_plan: Some(&record), ..Options::default() });
+    let plans = plans.into_inner().unwrap();
+    assert!(plans.iter().all(|plan| plan.replay(&instance).is_ok()));
+    let get_key = |plan: &Solution| (plan.cost(), plan.sum_of_costs());
+    assert!(plans.is_sorted_by(|first, second| get_key(first) > get_key(second)));
+    assert_eq!(plans.last(), Some(summary.solution().unwrap()));
 }
 
 #[test]

@@ -52,7 +52,7 @@ pub(crate) fn plan_prioritized(
         let search = |plan: &PartialPlan, agent: usize| {
             plan.search(agent, [model.distances[agent], horizon].into_iter().skip(skipped_count))
         };
-        let results = map_in_pool(batch, |&agent| search(&plan, agent));
+        let results = map_in_pool(model.job_count, batch, |&agent| search(&plan, agent));
         for (&agent, result) in batch.iter().zip(results) {
             let mut path = result.record(meter)?;
             if agent != batch[0] && path.as_ref().is_some_and(|path| !plan.is_free(path)) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use mapf::{Outcome, Solution};
+use mapf::{Outcome, Solution, Summary};
 
 use crate::output::diagnostics::{describe_limit, print_note};
 use crate::output::record::write_outcome_fields;
@@ -25,21 +25,10 @@ pub(super) enum Format {
 /// The result of a run.
 pub(super) struct Report {
     pub(super) agent_count: usize,
-    pub(super) outcome: Outcome<Solution>,
-    /// `Some` whenever `outcome` has a solution.
-    pub(super) sum_of_costs_lower_bound: Option<u64>,
+    pub(super) summary: Summary,
 }
 
 impl Report {
-    /// Returns the optimal solution, or the incumbent.
-    pub(super) fn get_solution(&self) -> Option<&Solution> {
-        match &self.outcome {
-            Outcome::Solved(solution) => Some(solution),
-            Outcome::Unsolvable => None,
-            Outcome::Stopped { best, .. } => best.as_ref(),
-        }
-    }
-
     /// Streams the report to standard output.
     pub(super) fn print(&self, format: Format) -> io::Result<()> {
         let mut output = BufWriter::with_capacity(BUFFER_SIZE, io::stdout().lock());
@@ -48,10 +37,12 @@ impl Report {
             Format::Json => self.write_json(&mut output)?,
             Format::Plan => {
                 // The format has no field for the status.
-                if !matches!(self.outcome, Outcome::Solved(_)) {
+                if !matches!(self.summary.outcome, Outcome::Solved(_)) {
                     print_note(format_args!("makespan: {}", self.format_makespan()));
                 }
-                self.get_solution().map_or(Ok(()), |solution| solution.write_plan(&mut output))?;
+                self.summary
+                    .solution()
+                    .map_or(Ok(()), |solution| solution.write_plan(&mut output))?;
             }
         }
         output.flush()
@@ -59,7 +50,7 @@ impl Report {
 
     /// Formats the makespan, with what is proved about it.
     pub(super) fn format_makespan(&self) -> String {
-        match &self.outcome {
+        match &self.summary.outcome {
             Outcome::Solved(solution) => format!("{} (optimal)", solution.cost()),
             Outcome::Unsolvable => "none (unsolvable)".to_owned(),
             Outcome::Stopped { by, lower_bound, best } => {
@@ -75,7 +66,9 @@ impl Report {
 
     fn write_text(&self, output: &mut impl Write) -> io::Result<()> {
         writeln!(output, "agents: {}\nmakespan: {}", self.agent_count, self.format_makespan())?;
-        if let Some((solution, bound)) = self.get_solution().zip(self.sum_of_costs_lower_bound) {
+        if let Some((solution, bound)) =
+            self.summary.solution().zip(self.summary.sum_of_costs_lower_bound)
+        {
             writeln!(output, "sum of costs: {} (lower bound {bound})", solution.sum_of_costs())?;
         }
         Ok(())
@@ -83,11 +76,18 @@ impl Report {
 
     fn write_json(&self, output: &mut impl Write) -> io::Result<()> {
         let mut fields = Vec::new();
-        write_outcome_fields(self.outcome.as_ref().map(Solution::cost), &mut Fields(&mut fields));
+        let outcome = match self.summary.outcome.as_ref().map(Solution::cost) {
+            Outcome::Solved(cost) => Outcome::Solved(cost),
+            Outcome::Unsolvable => Outcome::Unsolvable,
+            Outcome::Stopped { by, lower_bound, best } => {
+                Outcome::Stopped { by, lower_bound: lower_bound as u32, best }
+            }
+        };
+        write_outcome_fields(outcome, &mut Fields(&mut fields));
         // `Fields` writes a comma before every field, the first included.
         fields[0] = b'{';
         output.write_all(&fields)?;
-        if let Some(solution) = self.get_solution() {
+        if let Some(solution) = self.summary.solution() {
             write!(output, r#","sum_of_costs":{},"paths":"#, solution.sum_of_costs())?;
             solution.write_json_paths(&mut *output)?;
         }

@@ -2,11 +2,10 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use mapf::{Instance, Limits, Outcome, Solution, Solver};
+use mapf::{Instance, Limits, Options, Outcome};
 
 use super::InstanceFiles;
 use super::report::{Format, Report};
@@ -14,7 +13,7 @@ use crate::commands::{parse_duration, parse_svg_path};
 use crate::output::atomic_file::write_atomic;
 use crate::output::diagnostics::{pluralize, print_note};
 use crate::output::progress::run_with_progress;
-use crate::signals::{check_cancelled, install_interrupt_handler};
+use crate::signals::install_interrupt_handler;
 use crate::status::Status;
 
 const DEFAULT_SEARCH_TIME: Duration = Duration::from_mins(1);
@@ -36,6 +35,9 @@ pub(crate) struct Solve {
     /// Spend up to this time on lowering the sum of costs, without raising the makespan
     #[arg(long = "refine", value_name = "TIME", value_parser = parse_duration)]
     refine_time: Option<Duration>,
+    /// The seed of the solver's random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
     /// The output format
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -50,10 +52,9 @@ impl Solve {
         let start = Instant::now();
         let instance = self.files.load_instance(self.agent_count.map(usize::from))?;
         install_interrupt_handler()?;
-        let report = run_in_pool(self.job_count, || {
-            run_with_progress(None, None, |limits| self.solve_instance(&instance, start, limits))
-        })?;
-        if matches!(report.outcome, Outcome::Stopped { .. }) {
+        let report =
+            run_with_progress(None, None, |limits| self.solve_instance(&instance, start, limits));
+        if matches!(report.summary.outcome, Outcome::Stopped { .. }) {
             *status = Status::Stopped;
         }
         // A failure of one output must not lose the other.
@@ -68,26 +69,21 @@ impl Solve {
     fn solve_instance(&self, instance: &Instance, start: Instant, limits: &Limits) -> Report {
         let refine_time = self.refine_time.unwrap_or_default();
         let total_time = self.time_limit.unwrap_or(DEFAULT_SEARCH_TIME.saturating_add(refine_time));
-        // A search that does not finish must leave time for refinement.
-        let search_time = self
-            .time_limit
-            .map_or(DEFAULT_SEARCH_TIME, |limit| limit.saturating_sub(refine_time).max(limit / 2));
-        let get_remaining = |time: Duration| time.saturating_sub(start.elapsed());
-        let create_limits = |time| Limits { time: Some(time), ..*limits };
-
-        let mut solver = Solver::new(instance);
-        let mut outcome = solver.solve_within(&create_limits(get_remaining(search_time))).outcome;
-        let refine_time = refine_time.min(get_remaining(total_time));
-        // Refinement begins with a replay, which no limit interrupts.
-        if !refine_time.is_zero() && check_cancelled().is_ok() {
-            outcome = refine_outcome(&mut solver, outcome, &create_limits(refine_time));
+        let options = Options {
+            limits: Limits { time: Some(total_time.saturating_sub(start.elapsed())), ..*limits },
+            refine_time,
+            job_count: self.job_count.unwrap_or(NonZeroUsize::MAX),
+            seed: self.seed,
+            ..Options::default()
+        };
+        Report {
+            agent_count: instance.agents().len(),
+            summary: mapf::solve_with(instance, &options),
         }
-        let sum_of_costs_lower_bound = solver.sum_of_costs_lower_bound();
-        Report { agent_count: instance.agents().len(), outcome, sum_of_costs_lower_bound }
     }
 
     fn write_animation(&self, path: &Path, instance: &Instance, report: &Report) -> Result<()> {
-        let Some(solution) = report.get_solution() else {
+        let Some(solution) = report.summary.solution() else {
             print_note(format_args!("{} was not written: there is no plan", path.display()));
             return Ok(());
         };
@@ -96,34 +92,4 @@ impl Solve {
         let caption = format!("{name}: {agents}, makespan {}", report.format_makespan());
         write_atomic(path, mapf::draw(instance, solution, &caption)?.as_bytes())
     }
-}
-
-fn refine_outcome(
-    solver: &mut Solver,
-    outcome: Outcome<Solution>,
-    limits: &Limits,
-) -> Outcome<Solution> {
-    match outcome.map(|solution| solver.refine(solution, limits)) {
-        // Refinement can also lower the makespan.
-        Outcome::Stopped { lower_bound, best: Some(best), .. } if best.cost() == lower_bound => {
-            Outcome::Solved(best)
-        }
-        outcome => outcome,
-    }
-}
-
-/// Runs `task` in a rayon pool of at most one thread per core. A single job starts no thread.
-fn run_in_pool<T: Send>(
-    job_count: Option<NonZeroUsize>,
-    task: impl FnOnce() -> T + Send,
-) -> Result<T> {
-    let thread_count = match job_count.map_or(usize::MAX, usize::from) {
-        1 => 1,
-        job_count => thread::available_parallelism().map_or(1, usize::from).min(job_count),
-    };
-    if thread_count == 1 {
-        return Ok(task());
-    }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(thread_count).build();
-    Ok(pool.context("cannot start the thread pool; try --jobs 1")?.install(task))
 }
