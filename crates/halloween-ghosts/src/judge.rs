@@ -82,6 +82,7 @@ struct MazeBuilder {
     width: usize,
     height: usize,
     ghost_count: usize,
+    interior: CellSet,
     corridors: CellSet,
     /// The cell of each of the [`ENDPOINT_LETTERS`], once it has been read.
     endpoints: [[Option<Cell>; 2]; MAX_GHOSTS],
@@ -90,7 +91,8 @@ struct MazeBuilder {
 impl MazeBuilder {
     fn new(width: usize, height: usize, ghost_count: usize) -> Self {
         let (corridors, endpoints) = Default::default();
-        Self { width, height, ghost_count, corridors, endpoints }
+        let interior = CellSet::interior(width, height);
+        Self { width, height, ghost_count, interior, corridors, endpoints }
     }
 
     /// Adds `row`, whose `symbols` are padded with `#` and start at `row_position` in the text.
@@ -103,7 +105,7 @@ impl MazeBuilder {
     ) -> Result<(), Error> {
         let corridors = CellSet::from_row(row, symbols.map(|symbol| symbol != '#'));
         let spaces = CellSet::from_row(row, symbols.map(|symbol| symbol == ' '));
-        let on_border = corridors - CellSet::interior(self.width, self.height);
+        let on_border = corridors - self.interior;
         self.corridors |= corridors;
         for cell in ((corridors - spaces) | on_border).iter() {
             let (symbol, position) = (symbols[cell.column()], row_position.right(cell.column()));

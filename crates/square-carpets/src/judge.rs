@@ -22,7 +22,7 @@ impl Case for Floor {
         let height = reader.number("a height", 1..=Self::MAX_SIDE as u32)? as usize;
         let mut floor = Self::flawless(width, height);
         reader.digit_grid(&ROW_FORMAT, width, height, |row, column, digits| {
-            floor.set_word(row, column, digits.ones);
+            floor.store_panels(row, column, digits.ones);
         })?;
         Ok(floor)
     }

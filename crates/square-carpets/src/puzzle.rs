@@ -6,8 +6,11 @@ use std::borrow::Cow;
 use std::fmt;
 
 pub use self::builder::FloorBuilder;
-use crate::bitset::grid::{Grid, WORD_BITS};
+use crate::bitset::grid::Grid;
 use crate::bitset::panel_set::PanelSet;
+
+/// The number of panels that the constructors pack into one `u64`.
+const PACKED_PANEL_COUNT: usize = u64::BITS as usize;
 
 /// A rectangle of panels, each scratched or flawless, with sides from 1 to [`Floor::MAX_SIDE`].
 ///
@@ -92,13 +95,10 @@ impl Floor {
         check_size(width, height)?;
         let mut floor = Self::flawless(width, height);
         for row in 0..height {
-            for start in (0..width).step_by(WORD_BITS) {
+            for start in (0..width).step_by(PACKED_PANEL_COUNT) {
+                let columns = start..width.min(start + PACKED_PANEL_COUNT);
                 let get_bit = |column| u64::from(is_scratched(row, column)) << (column - start);
-                floor.set_word(
-                    row,
-                    start,
-                    (start..width.min(start + WORD_BITS)).map(get_bit).sum(),
-                );
+                floor.store_panels(row, start, columns.map(get_bit).sum());
             }
         }
         Ok(floor)
@@ -117,10 +117,10 @@ impl Floor {
     /// Initializes up to 64 flawless panels of `row` from the bits of `word`. `column` is the first
     /// of them, and must be a multiple of 64.
     #[inline]
-    pub(crate) fn set_word(&mut self, row: usize, column: usize, word: u64) {
+    pub(crate) fn store_panels(&mut self, row: usize, column: usize, word: u64) {
         match &mut self.0 {
             FloorRepr::Small { panels, .. } => *panels |= PanelSet::from_row(row, word),
-            FloorRepr::Large(grid) => grid.set_word(row, column, word),
+            FloorRepr::Large(grid) => grid.store_panels(row, column, word),
         }
     }
 
@@ -142,11 +142,14 @@ impl Floor {
 
     /// Whether the panel at `row` and `column` is scratched. Out of bounds, it returns `false`.
     pub fn is_scratched(&self, row: usize, column: usize) -> bool {
-        let get_word = || match &self.0 {
-            FloorRepr::Small { panels, .. } => panels.row(row),
-            FloorRepr::Large(grid) => grid.row_words(row)[column / WORD_BITS],
-        };
-        row < self.height() && column < self.width() && get_word() >> (column % WORD_BITS) & 1 == 1
+        row < self.height()
+            && column < self.width()
+            && match &self.0 {
+                FloorRepr::Small { panels, .. } => {
+                    panels.intersects(PanelSet::from_row(row, 1 << column))
+                }
+                FloorRepr::Large(grid) => grid.row(row)[column],
+            }
     }
 
     /// The set of scratched panels.
@@ -154,7 +157,7 @@ impl Floor {
         match &self.0 {
             FloorRepr::Small { panels, .. } => {
                 let mut grid = Grid::empty(self.width(), self.height());
-                (0..self.height()).for_each(|row| grid.set_word(row, 0, panels.row(row)));
+                (0..self.height()).for_each(|row| grid.store_panels(row, 0, panels.row(row)));
                 Cow::Owned(grid)
             }
             FloorRepr::Large(grid) => Cow::Borrowed(grid),

@@ -1,23 +1,41 @@
 //! Sets of cells as bitboards.
 
+use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub};
 use std::{array, fmt, iter};
 
+use bitvec::prelude::*;
 use search_core::set_bits;
 
 use crate::grid::cell::{CELL_COUNT, Cell, MAX_SIDE};
 
-/// A set of cells in 256 bits, four rows per word, so that a shift moves all of them at once.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct CellSet([u64; 4]);
+const WORD_BITS: usize = usize::BITS as usize;
+const WORD_COUNT: usize = CELL_COUNT / WORD_BITS;
+
+/// A set of cells, as one bit per cell in row-major order, so that a shift moves all of them at once.
+///
+/// The operations in a search's inner loop take the raw words, which stay in registers.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CellSet(BitArray<[usize; WORD_COUNT]>);
 
 impl CellSet {
+    #[inline]
+    fn from_words(get_word: impl FnMut(usize) -> usize) -> Self {
+        Self(BitArray::new(array::from_fn(get_word)))
+    }
+
+    #[inline]
+    fn words(self) -> [usize; WORD_COUNT] {
+        self.0.into_inner()
+    }
+
     pub fn singleton(cell: Cell) -> Self {
+        // Setting the bit would store one word, and stall the wider load that follows.
         static SINGLETONS: [CellSet; CELL_COUNT] = {
-            let mut singletons = [CellSet([0; 4]); CELL_COUNT];
+            let mut singletons = [CellSet(BitArray::ZERO); CELL_COUNT];
             let mut cell = 0;
             while cell < CELL_COUNT {
-                singletons[cell].0[cell / 64] = 1 << (cell % 64);
+                singletons[cell].0.data[cell / WORD_BITS] = 1 << (cell % WORD_BITS);
                 cell += 1;
             }
             singletons
@@ -27,19 +45,20 @@ impl CellSet {
 
     /// The cells in `rows` and `columns`, which must be within the grid.
     pub fn rectangle(rows: Range<usize>, columns: Range<usize>) -> Self {
-        let row_mask = (1 << columns.end) - (1 << columns.start);
-        let mut words = [0; 4];
+        let mut cells = Self::default();
         for row in rows {
-            words[row / 4] |= row_mask << (row % 4 * MAX_SIDE);
+            cells.0[row * MAX_SIDE..][columns.clone()].fill(true);
         }
-        Self(words)
+        cells
     }
 
     /// The cells of `row` whose columns are true in `is_member`.
     pub fn from_row(row: usize, is_member: [bool; MAX_SIDE]) -> Self {
         let row_mask =
-            is_member.iter().rfold(0, |row_mask, &is_member| row_mask << 1 | u64::from(is_member));
-        Self(array::from_fn(|i| if i == row / 4 { row_mask << (row % 4 * MAX_SIDE) } else { 0 }))
+            is_member.iter().rfold(0, |row_mask, &is_member| row_mask << 1 | u16::from(is_member));
+        let mut cells = Self::default();
+        cells.0[row * MAX_SIDE..][..MAX_SIDE].store_le(row_mask);
+        cells
     }
 
     /// The cells inside the border of a maze of `width` by `height`.
@@ -56,15 +75,15 @@ impl CellSet {
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
-        self.0[usize::from(cell.to_byte() / 64)] >> (cell.to_byte() % 64) & 1 == 1
+        self.0[usize::from(cell.to_byte())]
     }
 
     pub fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
+        self.words().iter().fold(0, |any, word| any | word) == 0
     }
 
     pub fn len(self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        self.0.count_ones()
     }
 
     pub fn first(self) -> Option<Cell> {
@@ -73,8 +92,8 @@ impl CellSet {
 
     /// Iterates in row-major order.
     pub fn iter(self) -> impl Iterator<Item = Cell> {
-        (0..).zip(self.0).flat_map(|(index, word): (u8, u64)| {
-            set_bits(word).map(move |bit| Cell::from_byte(index * 64 + bit as u8))
+        self.words().into_iter().enumerate().flat_map(|(index, word)| {
+            set_bits(word as u64).map(move |bit| Cell::from_byte((index * WORD_BITS + bit) as u8))
         })
     }
 
@@ -83,15 +102,15 @@ impl CellSet {
     /// A horizontal shift can wrap a cell around to the grid's opposite edge. The edge contains
     /// only walls, so no corridor is affected.
     pub fn shifts(self) -> [Self; 4] {
-        let [first, second, third, fourth] = self.0;
-        let words = [0, first, second, third, fourth, 0];
+        const CARRY_SHIFT: usize = WORD_BITS - MAX_SIDE;
+        let words = self.words();
+        let get_word = |index: usize| words.get(index).copied().unwrap_or(0);
         [
-            array::from_fn(|i| words[i + 1] >> MAX_SIDE | words[i + 2] << (64 - MAX_SIDE)),
-            self.0.map(|word| word >> 1),
-            self.0.map(|word| word << 1),
-            array::from_fn(|i| words[i + 1] << MAX_SIDE | words[i] >> (64 - MAX_SIDE)),
+            Self::from_words(|i| words[i] >> MAX_SIDE | get_word(i + 1) << CARRY_SHIFT),
+            Self::from_words(|i| words[i] >> 1),
+            Self::from_words(|i| words[i] << 1),
+            Self::from_words(|i| words[i] << MAX_SIDE | get_word(i.wrapping_sub(1)) >> CARRY_SHIFT),
         ]
-        .map(Self)
     }
 
     /// The cells that are adjacent to a cell of the set.
@@ -131,11 +150,25 @@ impl CellSet {
     }
 }
 
+impl PartialEq for CellSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.words() == other.words()
+    }
+}
+
+impl Eq for CellSet {}
+
+impl Hash for CellSet {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.words().hash(state);
+    }
+}
+
 impl BitOr for CellSet {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(array::from_fn(|i| self.0[i] | other.0[i]))
+        Self::from_words(|i| self.words()[i] | other.words()[i])
     }
 }
 
@@ -149,7 +182,7 @@ impl BitAnd for CellSet {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        Self(array::from_fn(|i| self.0[i] & other.0[i]))
+        Self::from_words(|i| self.words()[i] & other.words()[i])
     }
 }
 
@@ -157,7 +190,7 @@ impl Sub for CellSet {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self(array::from_fn(|i| self.0[i] & !other.0[i]))
+        Self::from_words(|i| self.words()[i] & !other.words()[i])
     }
 }
 

@@ -1,28 +1,33 @@
 //! A set of panels on a floor of any size.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+use bitvec::prelude::*;
 use search_core::set_bits;
 
 use crate::rules::{Panel, Square};
 
-/// The number of panels in one word of a [`Grid`].
-pub(crate) const WORD_BITS: usize = u64::BITS as usize;
+/// The storage unit of a [`Grid`]. bitvec supports `u64` only on 64-bit targets.
+pub(crate) type Word = usize;
+
+/// The number of panels in one [`Word`].
+pub(crate) const WORD_BITS: usize = Word::BITS as usize;
 /// From this side, a square's words are visited row by row, which avoids a cache miss per word.
 const MIN_ROW_MAJOR_SIDE: usize = 4 * WORD_BITS;
 
 /// A row-major bitmap. Each row is padded to whole words with at least one zero bit, so a shift by
 /// one never moves a panel into an adjacent row.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone)]
 pub(crate) struct Grid {
-    words: Vec<u64>,
+    bits: BitVec<Word>,
     width: usize,
     height: usize,
 }
 
 impl Grid {
     pub(crate) fn empty(width: usize, height: usize) -> Self {
-        Self { words: vec![0; (width / WORD_BITS + 1) * height], width, height }
+        Self { bits: BitVec::from_vec(vec![0; (width / WORD_BITS + 1) * height]), width, height }
     }
 
     /// An empty set with the dimensions of `self`.
@@ -42,39 +47,53 @@ impl Grid {
         self.width / WORD_BITS + 1
     }
 
-    /// The words of all rows. The least significant bit of a word is its leftmost panel.
-    pub(crate) fn words(&self) -> &[u64] {
-        &self.words
+    /// The words of all rows, for word-parallel kernels. The least significant bit of a word is its
+    /// leftmost panel.
+    #[inline]
+    pub(crate) fn words(&self) -> &[Word] {
+        self.bits.as_raw_slice()
     }
 
-    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
-        &mut self.words
+    #[inline]
+    pub(crate) fn words_mut(&mut self) -> &mut [Word] {
+        self.bits.as_raw_mut_slice()
     }
 
-    pub(crate) fn row_words(&self, row: usize) -> &[u64] {
-        &self.words[row * self.words_per_row()..][..self.words_per_row()]
+    pub(crate) fn row_words(&self, row: usize) -> &[Word] {
+        &self.words()[row * self.words_per_row()..][..self.words_per_row()]
+    }
+
+    /// The panels of `row`, without its padding.
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> &BitSlice<Word> {
+        &self.bits[row * self.words_per_row() * WORD_BITS..][..self.width]
+    }
+
+    #[inline]
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut BitSlice<Word> {
+        let start = row * self.words_per_row() * WORD_BITS;
+        &mut self.bits[start..][..self.width]
     }
 
     /// Appends an empty row.
     pub(crate) fn push_row(&mut self) {
         self.height += 1;
-        self.words.resize(self.words_per_row() * self.height, 0);
+        self.bits.resize(self.height * self.words_per_row() * WORD_BITS, false);
     }
 
-    /// Sets the word of `row` that starts at `column`, ignoring the bits past the width. `column`
-    /// must be a multiple of 64 and less than the width.
-    pub(crate) fn set_word(&mut self, row: usize, column: usize, word: u64) {
-        let index = row * self.words_per_row() + column / WORD_BITS;
-        let padding_bits = (column + WORD_BITS).saturating_sub(self.width);
-        self.words[index] = word & u64::MAX >> padding_bits;
+    /// Sets up to 64 panels of `row` from `column` on, ignoring the bits of `panels` past the width.
+    #[inline]
+    pub(crate) fn store_panels(&mut self, row: usize, column: usize, panels: u64) {
+        let end = self.width.min(column + u64::BITS as usize);
+        self.row_mut(row)[column..end].store_le(panels);
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        self.bits.count_ones()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.words.iter().all(|&word| word == 0)
+        self.words().iter().all(|&word| word == 0)
     }
 
     /// The panels in row-major order.
@@ -88,7 +107,10 @@ impl Grid {
     /// The columns of the panels in `row`, in ascending order.
     pub(crate) fn iter_columns(&self, row: usize) -> impl Iterator<Item = usize> {
         let words = self.row_words(row).iter().enumerate();
-        words.flat_map(|(index, &word)| set_bits(word).map(move |bit| index * WORD_BITS + bit))
+        // On dense rows, this is several times as fast as `BitSlice::iter_ones`.
+        words.flat_map(|(index, &word)| {
+            set_bits(word as u64).map(move |bit| index * WORD_BITS + bit)
+        })
     }
 
     /// Whether all panels under `square`, which must be within the floor, are in the set.
@@ -119,13 +141,28 @@ impl Grid {
     }
 }
 
+// A grid is the textbook search's state, and `BitVec` hashes one bit at a time.
+impl Hash for Grid {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.words().hash(state);
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.width == other.width && self.words() == other.words()
+    }
+}
+
+impl Eq for Grid {}
+
 /// Calls `visit` with the index of each word under `square`, and the mask of the covered panels in
 /// that word. `stride` is the number of words per row.
 #[inline(always)]
 pub(crate) fn for_each_word_under(
     square: Square,
     stride: usize,
-    mut visit: impl FnMut(usize, u64),
+    mut visit: impl FnMut(usize, Word),
 ) {
     let (column, side) = (usize::from(square.column), usize::from(square.side));
     let mut visit_word_column = |offset: usize, mask| {
@@ -146,20 +183,20 @@ pub(crate) fn for_each_word_under(
         let last_column = column + side - 1;
         let (first, last) = (column / WORD_BITS, last_column / WORD_BITS);
         for row_start in square.rows().map(|row| row * stride) {
-            visit(row_start + first, u64::MAX << (column % WORD_BITS));
-            (row_start + first + 1..row_start + last).for_each(|index| visit(index, u64::MAX));
-            visit(row_start + last, u64::MAX >> (WORD_BITS - 1 - last_column % WORD_BITS));
+            visit(row_start + first, Word::MAX << (column % WORD_BITS));
+            (row_start + first + 1..row_start + last).for_each(|index| visit(index, Word::MAX));
+            visit(row_start + last, Word::MAX >> (WORD_BITS - 1 - last_column % WORD_BITS));
         }
     }
 }
 
 /// The index within a row of each word that contains some of `columns`, and their mask in it.
 #[inline]
-pub(crate) fn iter_word_masks(columns: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+pub(crate) fn iter_word_masks(columns: Range<usize>) -> impl Iterator<Item = (usize, Word)> {
     (columns.start / WORD_BITS..columns.end.div_ceil(WORD_BITS)).map(move |index| {
         let bits_before = columns.start.saturating_sub(index * WORD_BITS);
         let bits_after = ((index + 1) * WORD_BITS).saturating_sub(columns.end);
-        (index, (u64::MAX << bits_before) & (u64::MAX >> bits_after))
+        (index, (Word::MAX << bits_before) & (Word::MAX >> bits_after))
     })
 }
 
@@ -174,7 +211,7 @@ pub(crate) fn count_words_under(square: Square) -> usize {
 /// gathers the low bits of eight bytes.
 #[inline]
 pub(crate) fn pack_bits(bit_count: usize, get_bit: impl Fn(usize) -> bool) -> u64 {
-    let mut bytes = [0; WORD_BITS];
+    let mut bytes = [0; u64::BITS as usize];
     for (index, byte) in bytes[..bit_count].iter_mut().enumerate() {
         *byte = u8::from(get_bit(index));
     }
@@ -193,7 +230,7 @@ mod tests {
             for column in [0, 1, 62, 63, 64] {
                 let (square, mut grid) = (Square { row: 3, column, side }, Grid::empty(400, 330));
                 for_each_word_under(square, grid.words_per_row(), |index, mask| {
-                    grid.words[index] ^= mask;
+                    grid.words_mut()[index] ^= mask;
                 });
                 assert_eq!(grid.len(), usize::from(side).pow(2), "{square:?}");
                 assert!(grid.panels().all(|panel| square.covers(panel)), "{square:?}");

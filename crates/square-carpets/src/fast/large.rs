@@ -16,7 +16,7 @@ use super::memory::MemoryBudget;
 use super::reduce::bitwise::{find_boundary_panels, remove_dominated_panels};
 use super::reduce::components::Components;
 use super::reduce::dominance::ReducedInstance;
-use crate::bitset::grid::{Grid, count_words_under};
+use crate::bitset::grid::{Grid, Word, count_words_under};
 use crate::preprocess::forcing::Forcing;
 use crate::preprocess::greedy::{GreedyFallback, build_greedy_cover};
 use crate::preprocess::maximal::find_maximal_squares;
@@ -131,7 +131,7 @@ impl<'a> Solver<'a> {
             let undominated = remove_dominated_panels(&violated, squares, &mut self.meter)?;
             let sampling_ratio = 1 + undominated.len() as u64 * mean_frequency / EDGES_PER_SAMPLE;
             for (word, &new_panels) in sample.words_mut().iter_mut().zip(undominated.words()) {
-                let sample_half = |panels, _| panels & rng.next_u64();
+                let sample_half = |panels, _| panels & rng.next_u64() as Word;
                 *word |=
                     (0..sampling_ratio.next_power_of_two().ilog2()).fold(new_panels, sample_half);
             }

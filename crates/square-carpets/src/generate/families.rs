@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use bitvec::vec::BitVec;
 use judge_text::generate::prelude::*;
 use judge_text::generate::{Family, Rng};
 
@@ -73,12 +74,12 @@ fn generate_rectangle(rng: &mut Rng, side: usize) -> Floor {
 /// A mutable square bitmap of scratched panels.
 struct Canvas {
     side: usize,
-    scratched: Vec<bool>,
+    scratched: BitVec,
 }
 
 impl Canvas {
     fn new(side: usize, scratched: bool) -> Self {
-        Self { side, scratched: vec![scratched; side * side] }
+        Self { side, scratched: BitVec::repeat(scratched, side * side) }
     }
 
     /// Sets the panels in `rows` and `columns`, clipped to the floor, to `scratched`.
@@ -93,7 +94,7 @@ impl Canvas {
     }
 
     fn clear_panel(&mut self, row: usize, column: usize) {
-        self.scratched[row * self.side + column] = false;
+        self.scratched.set(row * self.side + column, false);
     }
 
     fn into_floor(self) -> Floor {
@@ -116,7 +117,7 @@ fn generate_spaced(rng: &mut Rng, side: usize) -> Floor {
         let (row, column) = canvas.sample_panel(rng);
         let get_neighborhood = |center: usize| center.saturating_sub(2)..side.min(center + 3);
         if get_neighborhood(row)
-            .all(|row| !canvas.scratched[row * side..][get_neighborhood(column)].contains(&false))
+            .all(|row| canvas.scratched[row * side..][get_neighborhood(column)].all())
         {
             canvas.clear_panel(row, column);
         }

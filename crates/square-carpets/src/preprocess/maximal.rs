@@ -7,7 +7,7 @@
 
 use search_core::{Limit, Meter, set_bits};
 
-use crate::bitset::grid::{Grid, WORD_BITS, pack_bits};
+use crate::bitset::grid::{Grid, WORD_BITS, Word, pack_bits};
 use crate::rules::Square;
 
 /// A number of panels. It is signed because SSE2 has a minimum and maximum only for signed 16-bit
@@ -66,7 +66,7 @@ pub(crate) fn find_maximal_squares(
 }
 
 /// Writes the side of the largest square at each corner of the row `scratched` into `sides`.
-fn compute_sides(scratched: &[u64], sides_below: &[Length], sides: &mut [Length]) {
+fn compute_sides(scratched: &[Word], sides_below: &[Length], sides: &mut [Length]) {
     // First the length of the run of scratched panels from each corner, right to left.
     let mut next_run = 0;
     for (word, sides) in scratched.iter().zip(sides[1..].as_chunks_mut::<WORD_BITS>().0).rev() {

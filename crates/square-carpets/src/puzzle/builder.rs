@@ -1,7 +1,7 @@
 //! Builds a floor one row at a time.
 
-use super::{Floor, FloorRepr, InvalidFloor, check_size};
-use crate::bitset::grid::{Grid, WORD_BITS, pack_bits};
+use super::{Floor, FloorRepr, InvalidFloor, PACKED_PANEL_COUNT, check_size};
+use crate::bitset::grid::{Grid, pack_bits};
 use crate::bitset::panel_set::PanelSet;
 
 /// Builds a [`Floor`] from rows of pixels or of bits, from the top down. The height need not be
@@ -44,7 +44,7 @@ impl FloorBuilder {
         is_scratched: impl Fn(&T) -> bool,
     ) -> Result<(), InvalidFloor> {
         let pack_chunk = |chunk: &[T]| pack_bits(chunk.len(), |index| is_scratched(&chunk[index]));
-        self.push_words(pixels.len(), pixels.chunks(WORD_BITS).map(pack_chunk))
+        self.push_words(pixels.len(), pixels.chunks(PACKED_PANEL_COUNT).map(pack_chunk))
     }
 
     /// Appends a row in which panel `c` is scratched if bit `c % 64` of `words[c / 64]` is set.
@@ -55,8 +55,8 @@ impl FloorBuilder {
     /// If the length of `words` is not `width.div_ceil(64)`, or there are [`Floor::MAX_SIDE`] rows
     /// already.
     pub fn push_packed_row(&mut self, words: &[u64]) -> Result<(), InvalidFloor> {
-        let padding_bits = self.0.width().next_multiple_of(WORD_BITS) - self.0.width();
-        let length = words.len().saturating_mul(WORD_BITS).saturating_sub(padding_bits);
+        let padding_bits = self.0.width().next_multiple_of(PACKED_PANEL_COUNT) - self.0.width();
+        let length = words.len().saturating_mul(PACKED_PANEL_COUNT).saturating_sub(padding_bits);
         self.push_words(length, words.iter().copied())
     }
 
@@ -73,7 +73,7 @@ impl FloorBuilder {
         check_size(width, row + 1)?;
         self.0.push_row();
         for (index, word) in words.enumerate() {
-            self.0.set_word(row, index * WORD_BITS, word);
+            self.0.store_panels(row, index * PACKED_PANEL_COUNT, word);
         }
         Ok(())
     }
@@ -89,6 +89,6 @@ impl FloorBuilder {
         if width.max(height) > PanelSet::MAX_SIDE {
             return Ok(Floor(FloorRepr::Large(Box::new(self.0))));
         }
-        Floor::from_fn(width, height, |row, column| self.0.row_words(row)[0] >> column & 1 == 1)
+        Floor::from_fn(width, height, |row, column| self.0.row(row)[column])
     }
 }

@@ -9,7 +9,7 @@
 
 use search_core::{Limit, Meter};
 
-use crate::bitset::grid::{Grid, WORD_BITS, iter_word_masks};
+use crate::bitset::grid::{Grid, WORD_BITS, Word, iter_word_masks};
 use crate::rules::Square;
 
 /// Returns a subset of `uncovered`. Every cover of it by `squares` also covers all of `uncovered`.
@@ -39,7 +39,7 @@ pub(crate) fn remove_dominated_panels(
     for (index, word) in kept.words_mut().iter_mut().enumerate() {
         meter.add_work(2)?;
         // The uncovered neighbors that have no border on the side that `get_side` selects.
-        let find_neighbors = |get_side: fn(&SideMasks) -> u64| {
+        let find_neighbors = |get_side: fn(&SideMasks) -> Word| {
             let get_word = |index| Some(panels.get(index)? & !get_side(borders.get(index)?));
             SideMasks::from_neighbors(index, stride, get_word)
         };
@@ -66,10 +66,10 @@ pub(crate) fn find_boundary_panels(uncovered: &Grid, scratched: &Grid) -> Grid {
 /// One bit for each side of each panel in a word.
 #[derive(Clone, Copy, Default)]
 struct SideMasks {
-    left: u64,
-    right: u64,
-    above: u64,
-    below: u64,
+    left: Word,
+    right: Word,
+    above: Word,
+    below: Word,
 }
 
 impl SideMasks {
@@ -79,7 +79,7 @@ impl SideMasks {
     fn from_neighbors(
         index: usize,
         stride: usize,
-        get_word: impl Fn(usize) -> Option<u64>,
+        get_word: impl Fn(usize) -> Option<Word>,
     ) -> Self {
         let get_word = |index| get_word(index).unwrap_or(0);
         Self {

@@ -5,7 +5,7 @@ use judge_text::generate::prelude::*;
 use judge_text::generate::seeded;
 use search_core::{Limits, Meter};
 
-use crate::bitset::grid::{Grid, WORD_BITS};
+use crate::bitset::grid::Grid;
 use crate::fast::component_solver::ComponentSolver;
 use crate::fast::csr::Id;
 use crate::fast::frontier_dp;
@@ -31,8 +31,7 @@ fn generate_instance(seed: u64) -> (Grid, Vec<Panel>, Vec<Square>) {
     let (mut grid, mut squares) = (Grid::empty(80, 24), Vec::new());
     for _ in 0..36 {
         let [row, column] = [4, 60].map(|start| start + rng.random_range(0..extent));
-        let index = usize::from(row) * grid.words_per_row() + usize::from(column) / WORD_BITS;
-        grid.words_mut()[index] |= 1 << (usize::from(column) % WORD_BITS);
+        grid.row_mut(row.into()).set(column.into(), true);
         for side in [2, rng.random_range(2..=3)] {
             let [row, column] = [row, column].map(|last| last - rng.random_range(0..side));
             squares.push(Square { row, column, side });
