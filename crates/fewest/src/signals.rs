@@ -1,20 +1,27 @@
-//! Cooperative cancellation by SIGINT and other termination signals.
+//! Cooperative cancellation by SIGINT, SIGTERM and SIGHUP.
 //!
 //! The first signal sets the process-wide cancel flag, so that searches stop and their results are
 //! printed. A second signal has its default action, which terminates the process.
 
 use std::ffi::c_int;
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::signal;
 use signal_hook::low_level;
 
 /// Signals within this interval count as one, because `timeout` sends its signal twice: to the
 /// child, and to the process group.
 const DEBOUNCE_INTERVAL: Duration = Duration::from_millis(25);
+
+/// Ctrl-C, and the signals that `timeout`, containers, job schedulers and a closed terminal send.
+pub(crate) const INTERRUPT_SIGNALS: &[c_int] = &[
+    signal::SIGINT,
+    signal::SIGTERM,
+    #[cfg(unix)]
+    signal::SIGHUP,
+];
 
 static CANCEL_FLAG: AtomicBool = AtomicBool::new(false);
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -46,21 +53,21 @@ pub(crate) fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// Installs the handler for SIGINT.
+/// Installs the handler for [`INTERRUPT_SIGNALS`].
 pub(crate) fn install_interrupt_handler() -> io::Result<()> {
-    install_handlers(&[SIGINT])
+    install_handlers(INTERRUPT_SIGNALS)
 }
 
 /// Installs the handler for each of `signals` that the parent process has not set to be ignored,
 /// as `nohup` and a script's background jobs do.
 #[expect(unsafe_code, reason = "the safe handlers cannot debounce without a thread")]
 pub(crate) fn install_handlers(signals: &[c_int]) -> io::Result<()> {
-    let (start, first_signal_micros) = (Instant::now(), Arc::new(AtomicU64::new(u64::MAX)));
+    static FIRST_SIGNAL_MICROS: AtomicU64 = AtomicU64::new(u64::MAX);
+    let start = Instant::now();
     for &signal in signals.iter().filter(|&&signal| !is_ignored(signal)) {
-        let first_signal_micros = Arc::clone(&first_signal_micros);
         let handler = move || {
             let micros = start.elapsed().as_micros() as u64;
-            let first_micros = first_signal_micros.fetch_min(micros, Ordering::Relaxed);
+            let first_micros = FIRST_SIGNAL_MICROS.fetch_min(micros, Ordering::Relaxed);
             if Duration::from_micros(micros.saturating_sub(first_micros)) > DEBOUNCE_INTERVAL {
                 let _ = low_level::emulate_default_handler(signal);
             }
