@@ -48,6 +48,17 @@ impl Generate for Shelf {
             .collect()
     }
 
+    /// The first fills a search's stack up to the judge's cap. The second has few enough
+    /// breakpoints for 4 moves but needs more, so a search stores every state within the cap.
+    fn extreme_cases() -> Vec<(&'static str, Self)> {
+        let at_cap = [14, 1, 4, 6, 7, 8, 9, 12, 13, 2, 3, 10, 5, 11, 15];
+        let over_cap = [1, 2, 10, 9, 8, 13, 12, 11, 6, 7, 4, 5, 3, 14, 15];
+        vec![
+            ("15 books and a solution of 4 moves", create_shelf(&at_cap)),
+            ("15 books and an exhaustive search to 4 moves", create_shelf(&over_cap)),
+        ]
+    }
+
     /// Shelves with a range of positions removed, and then shelves with one descent sorted.
     fn smaller(&self) -> Vec<Self> {
         let books: Vec<_> = self.books().collect();

@@ -4,6 +4,7 @@ mod carve;
 mod families;
 mod shrink;
 
+use judge_text::Cases;
 use judge_text::generate::{Family, Generate};
 
 use crate::grid::cell::Cell;
@@ -11,6 +12,7 @@ use crate::puzzle::{Ghost, Maze};
 
 impl Generate for Maze {
     const FAMILIES: &[Family<Self>] = families::FAMILIES;
+    const HARD_FAMILIES: &[&str] = &["tree", "corridor", "forks"];
 
     fn edge_cases() -> Vec<Self> {
         let maps = [
@@ -31,6 +33,22 @@ impl Generate for Maze {
             "5 5 3\n#####\n#a#C#\n#b B#\n#c#A#\n#####",
         ];
         maps.iter().map(|map| map.parse().expect("each edge case is a valid maze")).collect()
+    }
+
+    /// The corridors of a valid maze form a polygon with no interior grid point, and at most 15x15
+    /// on its boundary. By Pick's theorem its area is at most 111. The numbers of junctions and the
+    /// cost are the highest that simulated annealing found.
+    fn extreme_cases() -> Vec<(&'static str, Self)> {
+        let descriptions = [
+            // The goal of the first two is the last of 1,330,890 states in breadth-first order.
+            "111 corridor cells and 46 junctions",
+            "111 corridor cells and 20 four-way junctions",
+            "a path of 110 steps",
+            "a solution of 319 steps",
+        ];
+        let mazes = Cases::new(&include_bytes!("generate/extremes.in")[..]);
+        let mazes = mazes.map(|maze| maze.expect("each extreme case is a valid maze"));
+        descriptions.into_iter().zip(mazes).collect()
     }
 
     fn smaller(&self) -> Vec<Self> {

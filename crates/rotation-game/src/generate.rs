@@ -43,10 +43,17 @@ impl Generate for Board {
             make: |rng, _| generate_unbalanced(rng),
         },
     ];
+    const HARD_FAMILIES: &[&str] = &["deep"];
 
     fn edge_cases() -> Vec<Self> {
         let solved = Symbol::ALL.map(|symbol| create_solved(symbol, list_other_blocks(symbol)));
         solved.into_iter().chain(Move::ALL.map(|mv| solved[0].slide(mv))).collect()
+    }
+
+    /// No board with eight of each symbol needs more than 13 moves.
+    fn extreme_cases() -> Vec<(&'static str, Self)> {
+        let board = "1 2 3 1 2 3 1 2 2 3 1 3 2 1 2 3 3 1 2 3 1 2 3 1".parse();
+        vec![("a solution of 13 moves", board.expect("the extreme case is a valid board"))]
     }
 
     /// Boards one move or one swap away that are less by distance, and then by their symbols.

@@ -11,6 +11,7 @@ use crate::puzzle::Floor;
 
 impl Generate for Floor {
     const FAMILIES: &[Family<Self>] = families::FAMILIES;
+    const HARD_FAMILIES: &[&str] = &["dense", "spaced"];
 
     fn edge_cases() -> Vec<Self> {
         let sizes = [(1, 1), (2, 2), (10, 1), (1, 10), (6, 2), (2, 6), (3, 2), (10, 3), (10, 10)];
@@ -30,6 +31,35 @@ impl Generate for Floor {
             }
         }
         floors
+    }
+
+    /// Three carpets cover any 2x2 block, so no floor needs more than 75. The other quantities are
+    /// the highest that simulated annealing found. The full floor, with 385 squares, is an edge case.
+    fn extreme_cases() -> Vec<(&'static str, Self)> {
+        let build_from_rows =
+            |rows: [u16; 10]| build_floor(10, 10, |row, column| rows[row] >> (9 - column) & 1 == 1);
+        vec![
+            (
+                "75 maximal squares, all needed",
+                build_floor(10, 10, |row, column| row % 2 == 1 || column % 2 == 1),
+            ),
+            (
+                "maximal squares of total area 419",
+                build_floor(10, 10, |row, column| (row, column) != (5, 5)),
+            ),
+            (
+                "40 squares left after the forced ones",
+                build_from_rows([
+                    0x3ff, 0x3ff, 0x333, 0x3ff, 0x3ff, 0x35b, 0x3ff, 0x3ff, 0x31b, 0x35b,
+                ]),
+            ),
+            (
+                "71 panels left after the forced squares",
+                build_from_rows([
+                    0x3ff, 0x3ff, 0x37e, 0x36e, 0x37f, 0x3fe, 0x3fe, 0x366, 0x3ff, 0x3ff,
+                ]),
+            ),
+        ]
     }
 
     /// Each candidate has a smaller area, or the same area and fewer scratched panels.

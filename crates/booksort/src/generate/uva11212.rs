@@ -28,6 +28,7 @@ impl Generate for Manuscript {
             ..define_family("deep", "orders at the maximum distance (hard)", generate_deep)
         },
     ];
+    const HARD_FAMILIES: &[&str] = &["deep"];
 
     /// The statement's sample, and for each size: distance 0, a paste at either end, and the
     /// reversed order, on which a search that requires each move to remove a breakpoint fails.

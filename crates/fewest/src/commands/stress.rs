@@ -43,7 +43,7 @@ pub(crate) struct Stress {
     /// Test this file first. With --duration 0s, test nothing else
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     input: Option<PathBuf>,
-    /// The wall-clock time limit for one input file
+    /// The limit on CPU time for one input file. A program may sleep for twice as long
     #[arg(long, value_name = "TIME", default_value = DEFAULT_DURATION, value_parser = parse_duration)]
     time_limit: Duration,
     /// The limit on peak resident memory, such as 64MB or 65536K. Units are powers of 1024

@@ -2,6 +2,7 @@
 //!
 //! The programs need no compiler or interpreter: this executable runs as each of them.
 
+mod extremes;
 mod harness;
 mod programs;
 #[cfg(unix)]
@@ -16,6 +17,8 @@ use libtest_mimic::{Arguments, Trial};
 use self::harness::{CommandOutput, TestDirectory, run_command};
 
 const PUZZLES: [&str; 5] = ["booksort", "rotation", "ghosts", "carpets", "uva11212"];
+
+const BOARD: &str = "1 1 1 1 3 2 3 2 3 1 3 2 2 3 1 2 2 2 3 1 2 1 3 3\n";
 
 /// More than a small machine has cores, because the tests of timeouts mostly sleep.
 const DEFAULT_THREAD_COUNT: usize = 8;
@@ -47,7 +50,11 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let mut trials = Vec::from(build_trials![
+        extremes::extreme_cases_have_their_stated_values,
+        extremes::arrays_one_element_too_small_are_found,
         slow_program_fails_on_a_legal_file,
+        cpu_time_is_limited_and_sleep_gets_a_margin,
+        hard_cases_fail_on_time_only_by_a_hang,
         slow_program_is_accepted_on_oversized_files,
         hang_after_several_cases_exceeds_the_time_limit,
         timeout_does_not_mask_a_wrong_answer,
@@ -65,6 +72,7 @@ fn main() -> ExitCode {
         signals::signal_and_timeout_kill_the_process_group,
         signals::interrupted_shrinking_reports_and_saves_the_failure,
         signals::hangup_is_ignored_under_nohup,
+        signals::inherited_ignored_sigchld_is_reset,
     ]);
     trials.extend(WRONG_SOLVERS.map(|(program, puzzle, max_length)| {
         build_trial(format!("wrong_solver_is_shrunk::{program}"), move |directory| {
@@ -152,7 +160,11 @@ fn full_size_fault_is_found_first(directory: &TestDirectory, puzzle: &str) {
 fn second_case_fault_keeps_two_cases(directory: &TestDirectory, puzzle: &str) {
     for (program, flags, verdict) in [
         ("wrong-on-second-case", "", "Wrong Answer on case 2."),
-        ("hangs-on-second-case", "--time-limit 1s", "Time Limit Exceeded: more than 1s for a file"),
+        (
+            "hangs-on-second-case",
+            "--time-limit 500ms",
+            "Time Limit Exceeded: more than 1.0s of wall",
+        ),
     ] {
         find_failure(directory, puzzle, flags, program)
             .assert_result(1, verdict)
@@ -161,20 +173,48 @@ fn second_case_fault_keeps_two_cases(directory: &TestDirectory, puzzle: &str) {
 }
 
 fn slow_program_fails_on_a_legal_file(directory: &TestDirectory) {
-    find_failure(directory, "ghosts", "--time-limit 2s", "slow-at-full-size")
+    find_failure(directory, "ghosts", "--time-limit 1s", "slow-at-full-size")
         .assert_result(1, "Time Limit Exceeded")
         .assert_contains("Found with a full-size file");
 }
 
+fn cpu_time_is_limited_and_sleep_gets_a_margin(directory: &TestDirectory) {
+    let flags = "--input user.in --duration 0s --time-limit 200ms";
+    directory.write_file("user.in", "1\n1\n1\n");
+    // Only Linux can measure a process that is still running.
+    if cfg!(target_os = "linux") {
+        for program in ["spins", "spins-in-child"] {
+            find_failure(directory, "booksort", flags, program)
+                .assert_result(1, "Time Limit Exceeded: more than 200.0ms of CPU time");
+        }
+    }
+    // The program sleeps for 1.25 s.
+    let flags = "--input user.in --duration 0s --time-limit 1200ms";
+    directory.write_file("user.in", &BOARD.repeat(25));
+    directory.run_stress("rotation", flags, "slow").assert_result(0, "Accepted.");
+}
+
+fn hard_cases_fail_on_time_only_by_a_hang(directory: &TestDirectory) {
+    let flags = "--duration 0s --time-limit 500ms";
+    directory
+        .run_stress("rotation", flags, "slow-on-deep-boards")
+        .assert_result(0, "Accepted.")
+        .assert_contains("1 file larger or harder than a judge's")
+        .assert_contains("only a hang is a failure\na full-size file of family `deep`: ");
+    find_failure(directory, "rotation", flags, "hangs-on-13-moves")
+        .assert_result(1, "Time Limit Exceeded")
+        .assert_contains("Found with a case with a solution of 13 moves.");
+}
+
 fn slow_program_is_accepted_on_oversized_files(directory: &TestDirectory) {
-    let flags = "--input user.in --time-limit 2s --duration 0s";
+    let flags = "--input user.in --time-limit 1s --duration 0s";
     let maze = "4 4 1\n####\n#aA#\n####\n####\n";
     for (puzzle, case) in [("carpets", "1 1\n1\n"), ("ghosts", maze)] {
         directory.write_file("user.in", &case.repeat(45));
         directory
             .run_stress(puzzle, flags, "slow")
             .assert_result(0, "Accepted. No fault found in 45 cases")
-            .assert_contains("1 file larger than a judge's");
+            .assert_contains("1 file larger or harder than a judge's");
     }
     let books: Vec<_> = (1..=20).map(|book| book.to_string()).collect();
     directory.write_file("user.in", &format!("2\n20\n{}\n1\n1\n", books.join(" ")));
@@ -185,12 +225,12 @@ fn slow_program_is_accepted_on_oversized_files(directory: &TestDirectory) {
 }
 
 fn hang_after_several_cases_exceeds_the_time_limit(directory: &TestDirectory) {
-    find_failure(directory, "booksort", "--time-limit 2s", "hangs-on-sixth-case")
+    find_failure(directory, "booksort", "--time-limit 1s", "hangs-on-sixth-case")
         .assert_result(1, "Time Limit Exceeded");
 }
 
 fn timeout_does_not_mask_a_wrong_answer(directory: &TestDirectory) {
-    find_failure(directory, "booksort", "--time-limit 3s", "wrong-and-hangs")
+    find_failure(directory, "booksort", "--time-limit 2s", "wrong-and-hangs")
         .assert_result(1, "Wrong Answer.")
         .assert_contains("after Time Limit Exceeded on the sample");
 }

@@ -33,6 +33,14 @@ pub fn run_program(name: &str, puzzle: &str) {
         "fails-at-startup" => process::exit(2),
         "opens-dev-stdin" => drop(fs::read("/dev/stdin").unwrap()),
         "hangs" => block_forever(),
+        "spins" => loop {
+            std::hint::spin_loop();
+        },
+        "spins-in-child" => drop(build_command("spins", puzzle).status()),
+        "holds-110-cells" => print_answers(|maze: halloween_ghosts::Maze| {
+            assert!(maze.corridors().count() <= 110, "index out of bounds");
+            halloween_ghosts::solve(&maze).unwrap().cost()
+        }),
         "spawns-child" => spawn_child_and_block(),
         "wrong-once-then-hangs" => {
             if File::create_new("first-run").is_err() {
@@ -87,6 +95,7 @@ impl Task for ReferenceSolver<'_> {
             let mut answer = Vec::new();
             let outcome = P::solve(&case, Method::Fast, &printer.limits()).outcome;
             printer.write::<P>(number, outcome.as_ref(), &mut answer);
+            let cost = outcome.as_ref().solved().map_or(0, P::cost);
             match self.name {
                 "wrong-at-full-size" if is_full_size => answer.insert(0, b'9'),
                 "wrong-on-second-case" if number == 2 => answer.insert(0, b'9'),
@@ -103,6 +112,11 @@ impl Task for ReferenceSolver<'_> {
                 "hangs-on-sixth-case" if number == 6 => block_forever(),
                 "hangs-on-20-books" if size == "20 books" => block_forever(),
                 "slow-at-full-size" if is_full_size => thread::sleep(Duration::from_millis(250)),
+                "slow-on-deep-boards" if cost >= 11 => thread::sleep(Duration::from_millis(40)),
+                "hangs-on-13-moves" if cost == 13 => block_forever(),
+                name if let Some(max_cost) = name.strip_prefix("holds-cost-") => {
+                    assert!(cost <= max_cost.parse().unwrap(), "index out of bounds");
+                }
                 "slow" => thread::sleep(Duration::from_millis(50)),
                 "wrong-and-hangs" if size == "10 books" => block_forever(),
                 "allocates" => drop(black_box(vec![1_u8; 80 << 20])),

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::harness::{CommandOutput, TestDirectory};
+use crate::harness::{CommandOutput, TestDirectory, run_command};
 
 /// Spawns `command`, and waits until the program under test has created the file `started`.
 fn spawn_and_wait_for_start(directory: &TestDirectory, command: &mut Command) -> Child {
@@ -38,7 +38,7 @@ fn send_signal_and_wait(
 pub fn signal_and_timeout_kill_the_process_group(directory: &TestDirectory) {
     for (flags, signal, exit_code, heading) in [
         ("--time-limit 1h", Some(Signal::TERM), 130, "Interrupted."),
-        ("--time-limit 1s", None, 1, "Time Limit Exceeded"),
+        ("--time-limit 500ms", None, 1, "Time Limit Exceeded"),
     ] {
         let mut command = directory.build_stress("booksort", flags, "spawns-child");
         let child = spawn_and_wait_for_start(directory, &mut command);
@@ -57,10 +57,19 @@ pub fn interrupted_shrinking_reports_and_saves_the_failure(directory: &TestDirec
 }
 
 pub fn hangup_is_ignored_under_nohup(directory: &TestDirectory) {
-    let stress = directory.build_stress("booksort", "--time-limit 1s", "spawns-child");
+    let stress = directory.build_stress("booksort", "--time-limit 500ms", "spawns-child");
     let mut command = Command::new("nohup");
     command.current_dir(&directory.0).arg(stress.get_program()).args(stress.get_args());
     let child = spawn_and_wait_for_start(directory, command.env_remove("CLICOLOR_FORCE"));
     send_signal_and_wait(directory, child, Some(Signal::HUP))
         .assert_result(1, "Time Limit Exceeded");
+}
+
+pub fn inherited_ignored_sigchld_is_reset(directory: &TestDirectory) {
+    let stress = directory.build_stress("booksort", "--duration 0s", "correct");
+    // Unlike dash, bash passes an ignored SIGCHLD on.
+    let mut command = Command::new("bash");
+    command.args(["-c", r#"trap "" CHLD; exec "$0" "$@""#]);
+    command.arg(stress.get_program()).args(stress.get_args()).env_remove("CLICOLOR_FORCE");
+    run_command(command).assert_result(0, "Accepted.");
 }

@@ -125,6 +125,19 @@ pub fn solve_pruning_at_bound(floor: &Floor) -> u32 {
                 && (can_cover(uncovered, remaining, max_area, budget)
                     || can_cover(uncovered & !square, remaining, max_area, budget - 1))
     }
+    let (forced, free) = partition_forced_squares(&list_maximal_squares(floor));
+    let (uncovered, max_area) = (
+        compute_union(&free, 0) & !compute_union(&forced, 0),
+        free.iter().map(|square| square.count_ones()).max(),
+    );
+    forced.len() as u32
+        + (0..=100)
+            .find(|&bound| can_cover(uncovered, &free, max_area.unwrap_or(1), bound))
+            .unwrap()
+}
+
+/// Lists the maximal squares of `floor`, each as a bit set of its panels.
+pub fn list_maximal_squares(floor: &Floor) -> Vec<u128> {
     let list_panels = |top, left, side| {
         (top..top + side).flat_map(move |row| (left..left + side).map(move |column| (row, column)))
     };
@@ -138,18 +151,15 @@ pub fn solve_pruning_at_bound(floor: &Floor) -> u32 {
     let all_squares = squares.clone();
     squares
         .retain(|&square| all_squares.iter().all(|&other| other == square || square & !other != 0));
+    squares
+}
 
-    let compute_union = |squares: &[u128], excluded| {
-        squares.iter().filter(|&&square| square != excluded).fold(0, |all, square| all | square)
-    };
-    let (forced, free): (Vec<_>, Vec<_>) =
-        squares.iter().partition(|&&square| square & !compute_union(&squares, square) != 0);
-    let (uncovered, max_area) = (
-        compute_union(&free, 0) & !compute_union(&forced, 0),
-        free.iter().map(|square| square.count_ones()).max(),
-    );
-    forced.len() as u32
-        + (0..=100)
-            .find(|&bound| can_cover(uncovered, &free, max_area.unwrap_or(1), bound))
-            .unwrap()
+/// Returns the union of `squares` other than `excluded`.
+pub fn compute_union(squares: &[u128], excluded: u128) -> u128 {
+    squares.iter().filter(|&&square| square != excluded).fold(0, |all, square| all | square)
+}
+
+/// Returns the `squares` that alone cover some panel, and then the others.
+pub fn partition_forced_squares(squares: &[u128]) -> (Vec<u128>, Vec<u128>) {
+    squares.iter().partition(|&&square| square & !compute_union(squares, square) != 0)
 }

@@ -1,8 +1,8 @@
 //! Runs the program under test once, within resource limits, and kills what it leaves running.
 
-mod memory;
+mod procfs;
 
-use std::ffi::{OsString, c_int};
+use std::ffi::OsString;
 use std::io::{self, PipeWriter, Read, Seek, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -10,11 +10,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use signal_hook::consts::TERM_SIGNALS;
 use wait4::{ResUse, Wait4};
 
-use crate::signals::{check_cancelled, install_handlers};
+use crate::signals::{INTERRUPT_SIGNALS, check_cancelled, install_handlers};
 
+/// A program may sleep for this many times its limit on CPU time.
+pub(super) const IDLE_TIME_FACTOR: u32 = 2;
 /// The number of trailing bytes of standard error that are kept.
 const STDERR_CAPACITY: usize = 4096;
 /// The poll interval grows with the running time, so that short runs also get memory samples.
@@ -29,6 +30,7 @@ const MIN_PIPE_CAPACITY: usize = 512;
 /// The limits beyond which a run is killed. Sizes are in bytes.
 #[derive(Clone, Copy)]
 pub(super) struct ResourceLimits {
+    /// The limit on [`Run::get_charged_time`].
     pub(super) time: Duration,
     pub(super) memory: u64,
     pub(super) output: usize,
@@ -39,7 +41,11 @@ pub(super) struct ResourceLimits {
 pub(super) struct Run {
     /// `None` if the program was killed for exceeding a limit.
     pub(super) status: Option<ExitStatus>,
-    pub(super) elapsed: Duration,
+    /// The user and system time of all its processes.
+    pub(super) cpu_time: Duration,
+    /// The wall-clock time during which it was not seen to be active. Waiting for a core does not
+    /// count, so the load on the machine cannot cause a timeout.
+    idle_time: Duration,
     /// The peak resident memory of its largest process, in bytes.
     pub(super) peak_memory: u64,
     pub(super) stdout: Vec<u8>,
@@ -55,6 +61,11 @@ enum Chunk {
 }
 
 impl Run {
+    /// Returns the time that counts against the limit: the CPU time, unless the program mostly slept.
+    pub(super) fn get_charged_time(&self) -> Duration {
+        self.cpu_time.max(self.idle_time / IDLE_TIME_FACTOR)
+    }
+
     fn append_output(&mut self, chunk: Chunk) {
         match chunk {
             Chunk::Stdout(bytes) => self.stdout.extend(bytes),
@@ -75,7 +86,7 @@ pub(super) struct Program<'a> {
 impl<'a> Program<'a> {
     /// Also installs signal handlers, so that the program is killed before this process exits.
     pub(super) fn new(command: &'a [OsString]) -> io::Result<Self> {
-        install_handlers(&[TERM_SIGNALS, HANGUP_SIGNALS].concat())?;
+        install_signal_handlers()?;
         Ok(Self { command })
     }
 
@@ -116,7 +127,6 @@ impl<'a> Program<'a> {
         let stderr = spawn_reader(sender, Chunk::Stderr)?;
         let (mut exec_reader, exec_writer) = io::pipe()?;
 
-        let start = Instant::now();
         let mut child = spawn_process_group(
             Command::new(&self.command[0])
                 .args(&self.command[1..])
@@ -131,7 +141,7 @@ impl<'a> Program<'a> {
         let _ = exec_reader.read(&mut [0]);
 
         let mut run = Run::default();
-        let usage = monitor_child(&mut child, &receiver, start, limits, &mut run);
+        let usage = monitor_child(&mut child, &receiver, limits, &mut run);
         kill_process_group(&child);
         let usage = if let Some(usage) = usage? {
             run.status = Some(usage.status);
@@ -142,7 +152,8 @@ impl<'a> Program<'a> {
             child.wait4()?
         };
         check_cancelled()?;
-        if !memory::may_be_inherited(usage.rusage.maxrss) {
+        run.cpu_time = run.cpu_time.max(usage.rusage.utime + usage.rusage.stime);
+        if !procfs::may_be_inherited(usage.rusage.maxrss) {
             run.peak_memory = run.peak_memory.max(usage.rusage.maxrss);
         }
 
@@ -186,23 +197,27 @@ fn spawn_reader(sender: SyncSender<Chunk>, wrap: fn(Vec<u8>) -> Chunk) -> io::Re
 fn monitor_child(
     child: &mut Child,
     receiver: &Receiver<Chunk>,
-    start: Instant,
     limits: ResourceLimits,
     run: &mut Run,
 ) -> io::Result<Option<ResUse>> {
-    let mut next_sample_time = Duration::ZERO;
+    let (start, mut sample_time) = (Instant::now(), Duration::ZERO);
     loop {
         // The clock is read first, so that a delay in this process cannot cause a false timeout.
-        run.elapsed = start.elapsed();
+        let elapsed = start.elapsed();
         if let Some(usage) = child.try_wait4()? {
             return Ok(Some(usage));
         }
-        let poll_interval = (run.elapsed / 4).clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL);
-        if run.elapsed >= next_sample_time {
-            run.peak_memory = run.peak_memory.max(memory::sample_process_tree(child.id()));
-            next_sample_time = run.elapsed + poll_interval;
+        let poll_interval = (elapsed / 4).clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL);
+        if elapsed >= sample_time + poll_interval {
+            let sample = procfs::sample_process_tree(child.id());
+            run.peak_memory = run.peak_memory.max(sample.peak_memory);
+            run.cpu_time = run.cpu_time.max(sample.cpu_time);
+            if !sample.is_active {
+                run.idle_time += elapsed.saturating_sub(sample_time);
+            }
+            sample_time = elapsed;
         }
-        if run.elapsed > limits.time
+        if run.get_charged_time() > limits.time
             || run.peak_memory > limits.memory
             || run.stdout.len() > limits.output
             || check_cancelled().is_err()
@@ -219,7 +234,14 @@ fn monitor_child(
 
 cfg_select! {
     unix => {
-        const HANGUP_SIGNALS: &[c_int] = &[signal_hook::consts::SIGHUP];
+        fn install_signal_handlers() -> io::Result<()> {
+            use signal_hook::consts::{SIGCHLD, SIGQUIT};
+
+            // If SIGCHLD is inherited as ignored, the kernel discards exit statuses. Any handler
+            // prevents that, and `exec` resets it to the default for the program.
+            signal_hook::flag::register(SIGCHLD, std::sync::Arc::default())?;
+            install_handlers(&[INTERRUPT_SIGNALS, &[SIGQUIT]].concat())
+        }
 
         fn spawn_process_group(command: &mut Command) -> io::Result<Child> {
             std::os::unix::process::CommandExt::process_group(command, 0).spawn()
@@ -235,7 +257,9 @@ cfg_select! {
     }
     // Without process groups, only the child itself is killed.
     _ => {
-        const HANGUP_SIGNALS: &[c_int] = &[];
+        fn install_signal_handlers() -> io::Result<()> {
+            install_handlers(INTERRUPT_SIGNALS)
+        }
 
         fn spawn_process_group(command: &mut Command) -> io::Result<Child> {
             command.spawn()

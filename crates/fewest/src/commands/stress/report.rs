@@ -6,6 +6,7 @@ use std::time::Duration;
 use judge_text::Promises;
 use search_core::Limits;
 
+use super::process::IDLE_TIME_FACTOR;
 use super::runner::Coverage;
 use super::shrink::ShrunkFailure;
 use super::verdict::{Judge, Judgment, Statistics, Verdict};
@@ -35,8 +36,8 @@ pub(super) fn write_summary(
     if coverage.split_count > 0 {
         writeln!(
             output,
-            "A limit was exceeded on {} larger than a judge's. Limits apply to at most {} cases \
-             of the statement's size.",
+            "A limit was exceeded on {} larger or harder than a judge's. Limits apply to at most \
+             {} typical cases of the statement's size.",
             pluralize(coverage.split_count, "file"),
             coverage.judge_case_count
         )?;
@@ -46,6 +47,14 @@ pub(super) fn write_summary(
     }
     let sources: Vec<_> = coverage.sources.iter().map(|source| source.clone() + "\n").collect();
     write_section("Inputs", &sources.concat(), output)?;
+    if !coverage.hard_file_times.is_empty() {
+        let format_line = |(source, time): &(String, Option<Duration>)| match time {
+            Some(time) => format!("{source}: {time:.1?}\n"),
+            None => format!("{source}: not finished\n"),
+        };
+        let lines: String = coverage.hard_file_times.iter().map(format_line).collect();
+        write_section("Time on hard inputs, where only a hang is a failure", &lines, output)?;
+    }
     write_section("Statistics", &format_statistics(&judge.statistics), output)
 }
 
@@ -58,7 +67,7 @@ pub(super) fn write_failure<P: Puzzle>(
     output: &mut impl Write,
 ) -> io::Result<()> {
     let failure = &*shrunk.failure;
-    writeln!(output, "{HEADING}{}{HEADING:#}", format_verdict(failure, judge.time_limit))?;
+    writeln!(output, "{HEADING}{}{HEADING:#}", format_verdict(failure))?;
     if let Some(source) = coverage.sources.last() {
         writeln!(output, "Found with {source}.")?;
     }
@@ -94,7 +103,7 @@ fn write_section(title: &str, text: &str, output: &mut impl Write) -> io::Result
     write!(output, "\n{HEADING}{title}{HEADING:#}\n{text}")
 }
 
-fn format_verdict<P: Puzzle>(failure: &Judgment<P>, time_limit: Duration) -> String {
+fn format_verdict<P: Puzzle>(failure: &Judgment<P>) -> String {
     let Judgment { verdict, cases, limits, run, .. } = failure;
     let detail = match (verdict, run.status) {
         (Verdict::WrongAnswer, _) if cases.len() > 1 => {
@@ -103,7 +112,12 @@ fn format_verdict<P: Puzzle>(failure: &Judgment<P>, time_limit: Duration) -> Str
         (Verdict::RuntimeError, Some(status)) => format!(" ({status})"),
         (Verdict::TimeLimitExceeded, _) => {
             let cases = pluralize(cases.len() as u64, "case");
-            format!(": more than {time_limit:?} for a file of {cases}")
+            if run.cpu_time > limits.time {
+                format!(": more than {:.1?} of CPU time for a file of {cases}", limits.time)
+            } else {
+                let idle_limit = limits.time.saturating_mul(IDLE_TIME_FACTOR);
+                format!(": more than {idle_limit:.1?} of wall-clock time for a file of {cases}")
+            }
         }
         (Verdict::MemoryLimitExceeded, _) => {
             let [peak, limit] = [run.peak_memory, limits.memory].map(format_bytes);
@@ -165,12 +179,12 @@ fn draw_solution<P: Puzzle>(failure: &Judgment<P>) -> Option<String> {
 }
 
 fn format_statistics(statistics: &Statistics) -> String {
-    let Statistics { max_elapsed, max_case_size, .. } = statistics;
+    let Statistics { max_cpu_time, max_case_size, .. } = statistics;
     if statistics.run_count == 0 {
         return "no run finished\n".to_owned();
     }
     format!(
-        "slowest run: {max_elapsed:.1?}\npeak memory: {}\nlargest case: {max_case_size}\n\
+        "slowest run: {max_cpu_time:.1?} of CPU time\npeak memory: {}\nlargest case: {max_case_size}\n\
          largest file: {}\n",
         format_bytes(statistics.peak_memory),
         pluralize(statistics.max_case_count as u64, "case")

@@ -50,11 +50,12 @@ impl<'a, 'b, P: Puzzle> Shrinker<'a, 'b, P> {
 
     /// Returns any error that ended shrinking, and the smallest failure up to that point.
     pub(super) fn run(mut self) -> (Result<()>, ShrunkFailure<P>) {
-        let result = if self.smallest.failure.verdict == Verdict::TimeLimitExceeded {
+        let failure = &self.smallest.failure;
+        let result = if failure.verdict == Verdict::TimeLimitExceeded {
             self.shrink_time_limit_failure()
         } else {
-            let timeout = (10 * self.smallest.failure.run.elapsed).max(MIN_CANDIDATE_TIMEOUT);
-            self.shrink_within(timeout.min(self.judge.time_limit), SHRINK_TIMEOUT)
+            let timeout = (10 * failure.run.get_charged_time()).max(MIN_CANDIDATE_TIMEOUT);
+            self.shrink_within(timeout.min(failure.limits.time), SHRINK_TIMEOUT)
         };
         (result, self.smallest)
     }
@@ -62,7 +63,8 @@ impl<'a, 'b, P: Puzzle> Shrinker<'a, 'b, P> {
     /// Each successful step costs a full timeout. So this first assumes a hang, shrinks with a
     /// short timeout, and confirms the result with the real limit.
     fn shrink_time_limit_failure(&mut self) -> Result<()> {
-        let (time_limit, original) = (self.judge.time_limit, Rc::clone(&self.smallest.failure));
+        let original = Rc::clone(&self.smallest.failure);
+        let time_limit = original.limits.time;
         let budget = time_limit.saturating_mul(2).clamp(MIN_PHASE_BUDGET, MAX_PHASE_BUDGET);
         let result = self.shrink_within(self.judge.get_probe_timeout(), budget);
         let unconfirmed = mem::replace(&mut self.smallest, ShrunkFailure::new(original));

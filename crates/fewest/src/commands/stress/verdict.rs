@@ -101,7 +101,7 @@ pub(super) struct Judgment<P: Puzzle> {
 #[derive(Default)]
 pub(super) struct Statistics {
     pub(super) run_count: u64,
-    pub(super) max_elapsed: Duration,
+    pub(super) max_cpu_time: Duration,
     pub(super) peak_memory: u64,
     pub(super) max_case_count: usize,
     /// The dimensions of the case with the longest text, such as `16x16`.
@@ -112,7 +112,7 @@ pub(super) struct Statistics {
 impl Statistics {
     fn record_run<P: Puzzle>(&mut self, cases: &[Rc<TestCase<P>>], run: &Run) {
         self.run_count += 1;
-        self.max_elapsed = self.max_elapsed.max(run.elapsed);
+        self.max_cpu_time = self.max_cpu_time.max(run.cpu_time);
         self.peak_memory = self.peak_memory.max(run.peak_memory);
         self.max_case_count = self.max_case_count.max(cases.len());
         for test in cases {
@@ -171,10 +171,10 @@ impl<'a> Judge<'a> {
         let verdict = match run.status {
             _ if run.peak_memory > limits.memory => Verdict::MemoryLimitExceeded,
             _ if run.stdout.len() > limits.output => Verdict::OutputLimitExceeded,
-            None => Verdict::TimeLimitExceeded,
+            _ if run.get_charged_time() > limits.time => Verdict::TimeLimitExceeded,
             Some(status) if !status.success() => Verdict::RuntimeError,
-            Some(_) if mismatch_index.is_some() => Verdict::WrongAnswer,
-            Some(_) => Verdict::Accepted,
+            _ if mismatch_index.is_some() => Verdict::WrongAnswer,
+            _ => Verdict::Accepted,
         };
         let failing_index = mismatch_index.unwrap_or(cases.len() - 1);
         let cases = cases.to_vec();
