@@ -90,6 +90,11 @@ impl Error {
     pub fn kind(&self) -> &ErrorKind {
         &self.0.kind
     }
+
+    /// Returns the cause, without the position.
+    pub fn into_kind(self) -> ErrorKind {
+        self.0.kind
+    }
 }
 
 impl fmt::Display for Error {

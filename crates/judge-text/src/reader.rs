@@ -1,14 +1,15 @@
 //! The buffered cursor over the input, and its line and column tracking.
 
-mod cell_pattern;
 mod digits;
 mod grids;
-mod headers;
+mod lines;
 mod lists;
 mod map_rows;
 mod matrices;
 mod numbers;
 mod swar;
+mod table;
+mod titles;
 mod tokens;
 
 use std::fmt::{self, Display};
@@ -51,7 +52,8 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(crate) fn new(source: impl Read + 'a) -> Self {
+    /// Creates a reader of `source`, which need not be buffered. [`Cases`](crate::Cases) has its own.
+    pub fn new(source: impl Read + 'a) -> Self {
         #[cfg(feature = "utf16")]
         let source =
             encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
@@ -149,20 +151,6 @@ impl<'a> Reader<'a> {
         self.buffer.copy_within(prefix, self.cursor + length);
         self.cursor += length;
         self.line_origin = self.line_origin.wrapping_add(length as u64);
-    }
-
-    /// Returns the rest of the line without consuming it. The result is truncated at invalid UTF-8,
-    /// and at the first character boundary from [`MAX_LOOKAHEAD`].
-    fn peek_line(&mut self) -> Result<&str, Error> {
-        let mut length = 0;
-        while length < MAX_LOOKAHEAD {
-            match self.peek_char(length) {
-                Ok(Some(character)) if !is_line_break(character) => length += character.len_utf8(),
-                Err(error) if !matches!(error.kind(), ErrorKind::Encoding) => return Err(error),
-                _ => break,
-            }
-        }
-        Ok(str::from_utf8(&self.buffer[self.cursor..][..length]).unwrap_or_default())
     }
 
     /// Consumes `character`, which must be the one at the cursor.

@@ -1,12 +1,12 @@
 //! Splits a byte stream into numbered, non-blank lines.
 
-use std::io::{self, BufRead, BufReader, Read};
-use std::string::FromUtf8Error;
-use std::{fmt, mem};
+use std::fmt;
+use std::io::Read;
+
+use judge_text::Reader;
 
 use crate::{Error, ErrorKind};
 
-const BUFFER_SIZE: usize = 32 << 10;
 /// Bounds the memory for input that has no line breaks.
 const MAX_LINE_MIB: usize = 16;
 /// Maximum number of input characters in an error message.
@@ -15,12 +15,10 @@ const MAX_EXCERPT_LENGTH: usize = 40;
 /// The line reader under both formats, public for related formats such as plan files.
 ///
 /// A line ends with LF, CRLF or CR. Bytes that are not UTF-8 become U+FFFD.
+#[derive(Debug)]
 pub struct LineReader<'a> {
-    source: BufReader<Box<dyn Read + 'a>>,
+    reader: Reader<'a>,
     text: String,
-    line_number: u64,
-    /// Whether the previous line ended with CR, so that a following LF belongs to that line.
-    is_after_cr: bool,
 }
 
 /// A non-blank line.
@@ -35,11 +33,7 @@ pub struct Line<'a> {
 impl<'a> LineReader<'a> {
     /// Creates a buffered reader over `source`.
     pub fn new(source: impl Read + 'a) -> Self {
-        #[cfg(feature = "utf16")]
-        let source =
-            encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
-        let source = BufReader::with_capacity(BUFFER_SIZE, Box::new(source) as Box<dyn Read>);
-        Self { source, text: String::new(), line_number: 0, is_after_cr: false }
+        Self { reader: Reader::new(source), text: String::new() }
     }
 
     /// Reads the next non-blank line. Returns `None` at the end of the input.
@@ -48,61 +42,51 @@ impl<'a> LineReader<'a> {
     ///
     /// If the source fails, or the line contains a NUL byte or exceeds 16 MiB.
     pub fn read_line(&mut self) -> Result<Option<Line<'_>>, Error> {
-        loop {
-            let mut bytes = mem::take(&mut self.text).into_bytes();
-            bytes.clear();
-            if !self.read_line_bytes(&mut bytes)? {
-                return Ok(None);
-            }
-            self.line_number += 1;
-            self.text = String::from_utf8(bytes).unwrap_or_else(FromUtf8Error::into_utf8_lossy);
-            if !trim_line(&self.text).is_empty() {
-                return Ok(Some(Line { number: self.line_number, text: trim_line(&self.text) }));
-            }
-        }
+        self.reader.read_next_line(&mut self.text, MAX_LINE_MIB << 20).map_err(convert_error)?;
+        let line = Line { number: self.reader.place().line, text: self.text.trim_end() };
+        Ok((!line.text.is_empty()).then_some(line))
+    }
+
+    /// Skips up to 1000 lines, so that [`read_line`](Self::read_line) returns the first one for which
+    /// `is_data` is true. `is_data` gets the first 32 KiB of a line.
+    ///
+    /// # Errors
+    ///
+    /// As `read_line`, or if there are titles but no such line. That error quotes the first title
+    /// where `expected` should be.
+    pub fn skip_titles(
+        &mut self,
+        expected: impl fmt::Display,
+        mut is_data: impl FnMut(&str) -> bool,
+    ) -> Result<(), Error> {
+        let (mut title_error, mut has_data) = (None, false);
+        let result = self.reader.skip_lines(|position, text| {
+            let line = Line { number: position.line, text: text.trim_end() };
+            has_data = is_data(line.text);
+            title_error.get_or_insert_with(|| line.create_error(&expected, line.text));
+            !has_data
+        });
+        result.map_err(convert_error)?;
+        title_error.filter(|_| !has_data).map_or(Ok(()), Err)
     }
 
     /// Creates the error for input that ends before `expected`.
     pub fn create_eof_error(&self, expected: impl fmt::Display) -> Error {
-        Error::unexpected(self.line_number + 1, expected, "the end of the file")
-    }
-
-    /// Appends one line to `bytes`, without its terminator. Returns `false` at the end of the input.
-    fn read_line_bytes(&mut self, bytes: &mut Vec<u8>) -> Result<bool, Error> {
-        let line_number = self.line_number + 1;
-        loop {
-            let chunk = match self.source.fill_buf() {
-                Ok([]) => return Ok(!bytes.is_empty()),
-                Ok(chunk) => chunk,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(Error::new(line_number, ErrorKind::Io(error))),
-            };
-            if mem::take(&mut self.is_after_cr) && chunk[0] == b'\n' {
-                self.source.consume(1);
-                continue;
-            }
-            let length = memchr::memchr3(b'\n', b'\r', 0, chunk).unwrap_or(chunk.len());
-            bytes.extend_from_slice(&chunk[..length]);
-            if bytes.len() > MAX_LINE_MIB << 20 {
-                let expected = format_args!("a line of at most {MAX_LINE_MIB} MiB");
-                return Err(Error::unexpected(line_number, expected, "a longer line"));
-            }
-            match chunk.get(length) {
-                None => self.source.consume(length),
-                Some(0) => return Err(Error::new(line_number, ErrorKind::Encoding)),
-                Some(&terminator) => {
-                    self.is_after_cr = terminator == b'\r';
-                    self.source.consume(length + 1);
-                    return Ok(true);
-                }
-            }
-        }
+        let end = self.reader.place();
+        let is_on_next_line = end.column > 1 || !self.text.is_empty();
+        Error::unexpected(end.line + u64::from(is_on_next_line), expected, "the end of the file")
     }
 }
 
-impl fmt::Debug for LineReader<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LineReader").field("line_number", &self.line_number).finish_non_exhaustive()
+fn convert_error(error: judge_text::Error) -> Error {
+    let line_number = error.place().line;
+    match error.into_kind() {
+        judge_text::ErrorKind::Io(error) => Error::new(line_number, ErrorKind::Io(error)),
+        judge_text::ErrorKind::Encoding => Error::new(line_number, ErrorKind::Encoding),
+        _ => {
+            let expected = format_args!("a line of at most {MAX_LINE_MIB} MiB");
+            Error::unexpected(line_number, expected, "a longer line")
+        }
     }
 }
 
@@ -119,8 +103,4 @@ impl Line<'_> {
         let found = format_args!("`{}{ellipsis}`", excerpt.escape_debug());
         Error::unexpected(self.number, expected, found)
     }
-}
-
-fn trim_line(text: &str) -> &str {
-    text.trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}')
 }

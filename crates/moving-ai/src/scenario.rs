@@ -126,7 +126,11 @@ fn parse_entry(line: Line<'_>) -> Result<(Entry, bool), Error> {
         || count_numbers(map_name) >= MIN_ENTRY_NUMBER_COUNT
     {
         let field_count = line.text.split_ascii_whitespace().count();
-        return Err(Error::unexpected(line.number, EXPECTED_ENTRY, format!("{field_count} fields")));
+        return Err(Error::unexpected(
+            line.number,
+            EXPECTED_ENTRY,
+            format!("{field_count} fields"),
+        ));
     }
     let [width, height, start_x, start_y, goal_x, goal_y, length] = fields;
     let parse_point = |name, x, y| -> Result<Point, Error> {

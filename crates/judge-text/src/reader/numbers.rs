@@ -38,17 +38,6 @@ impl Reader<'_> {
         range: RangeInclusive<u32>,
     ) -> Result<u32, Error> {
         self.seek_token()?;
-        self.parse_number(name, range, is_separator)
-    }
-
-    /// Consumes the number at the cursor, which must end at a delimiter or at the end of the input.
-    #[inline]
-    pub(super) fn parse_number(
-        &mut self,
-        name: &str,
-        range: RangeInclusive<u32>,
-        is_delimiter: impl Fn(char) -> bool,
-    ) -> Result<u32, Error> {
         self.token_start = self.cursor_position();
         let (mut value, mut length) = (0_u64, 0);
         let next = loop {
@@ -63,7 +52,7 @@ impl Reader<'_> {
         };
         let (min, max) = (range.start(), range.end());
         match u32::try_from(value) {
-            Ok(value) if length > 0 && next.is_none_or(is_delimiter) && range.contains(&value) => {
+            Ok(value) if length > 0 && next.is_none_or(is_separator) && range.contains(&value) => {
                 self.cursor += length;
                 Ok(value)
             }
@@ -76,7 +65,7 @@ impl Reader<'_> {
 /// The fast path: returns the value and the length of the one or two digits that start `bytes`, and
 /// the byte after them. It does not branch on the length, which is unpredictable.
 #[inline(always)]
-pub(super) fn parse_short_number(bytes: &[u8]) -> Option<(u32, usize, u8)> {
+fn parse_short_number(bytes: &[u8]) -> Option<(u32, usize, u8)> {
     let &[first, second, third] = bytes.first_chunk()?;
     let (tens, units) = (first.wrapping_sub(b'0'), second.wrapping_sub(b'0'));
     let has_two_digits = units < 10;

@@ -94,15 +94,22 @@ impl Reader<'_> {
         if self.peek_char(0)?.is_none() {
             return Ok("the end of the input".to_owned());
         }
-        let line = self.peek_line()?;
-        if is_output_heading(line) {
-            let advice = "the sample output is not input: remove it and its heading";
-            return Ok(format!("{} ({advice})", quote_excerpt(line.trim_end())));
-        }
-        Ok(match line.split(is_separator).next() {
-            None | Some("") => "the end of the line".to_owned(),
-            Some(token) => quote_excerpt(token),
-        })
+        let line = self.peek_line()?.into_owned();
+        self.token_start = self.cursor_position();
+        self.check_encoding(&line)?;
+        Ok(describe_found(line.split(is_separator).next().unwrap_or_default(), &line))
+    }
+}
+
+/// Describes the unexpected `token` of `line`.
+pub(super) fn describe_found(token: &str, line: &str) -> String {
+    if is_output_heading(line) {
+        let advice = "the sample output is not input: remove it and its heading";
+        format!("{} ({advice})", quote_excerpt(line.trim_end()))
+    } else if token.is_empty() {
+        "the end of the line".to_owned()
+    } else {
+        quote_excerpt(token)
     }
 }
 

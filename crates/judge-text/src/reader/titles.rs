@@ -4,14 +4,18 @@
 use std::fmt::Display;
 
 use super::tokens::quote_excerpt;
-use super::{MAX_LOOKAHEAD, Reader, is_line_break, is_separator};
-use crate::Error;
+use super::{MAX_LOOKAHEAD, Reader, is_separator};
+use crate::{Error, Place};
+
+/// These bound the time and memory to reject a file of another format.
+const MAX_TITLE_LINE_COUNT: u64 = 1000;
+const MAX_TITLE_LENGTH: usize = 16 << 20;
 
 /// The length of a date such as `20240301`. A longer run of digits is a row of data.
 const MAX_TITLE_NUMBER_LENGTH: usize = 8;
 
 /// The characters of an underline or a code fence. A line of `#` is a wall of a map.
-const RULE_CHARACTERS: &[u8] = b"-=~`";
+pub(super) const RULE_CHARACTERS: &[u8] = b"-=~`";
 
 /// A larger number at the start of a line identifies a problem, as in `3460 booksort`.
 const MAX_LEADING_COUNT: u32 = 999;
@@ -87,8 +91,43 @@ fn is_rule_or_fence(line: &str) -> bool {
 impl Reader<'_> {
     /// Skips the titles, underlines and fences before the data, and returns how many lines that is.
     /// It stops at a line for which `is_data` is true.
-    pub(crate) fn skip_titles(&mut self, is_data: impl Fn(&str) -> bool) -> Result<u64, Error> {
-        self.skip_lines(|line| (is_rule_or_fence(line) || is_title(line)) && !is_data(line))
+    ///
+    /// # Errors
+    ///
+    /// If the input cannot be read.
+    pub fn skip_titles(&mut self, is_data: impl Fn(&str) -> bool) -> Result<u64, Error> {
+        self.skip_lines(|_, line| {
+            let is_readable =
+                line.len() < MAX_LOOKAHEAD && !line.contains(char::REPLACEMENT_CHARACTER);
+            let text = line.trim_matches(is_separator);
+            is_readable
+                && (text.is_empty() || is_rule_or_fence(text) || is_title(line))
+                && !is_data(text)
+        })
+    }
+
+    /// Skips up to 1000 lines while `is_title` is true, and returns their number. Blank lines are
+    /// skipped too, and not counted. `is_title` gets a line's position and its first 32 KiB.
+    ///
+    /// # Errors
+    ///
+    /// If the input cannot be read, or a skipped line has a NUL byte or exceeds 16 MiB.
+    pub fn skip_lines(
+        &mut self,
+        mut is_title: impl FnMut(Place, &str) -> bool,
+    ) -> Result<u64, Error> {
+        let mut line_count = 0;
+        while self.seek_line()?
+            && is_title(self.token_start, &self.peek_line()?)
+            && line_count < MAX_TITLE_LINE_COUNT
+        {
+            let mut title = String::new();
+            self.append_line(&mut title, MAX_TITLE_LENGTH)?;
+            let requirement = "a file must have no title or other text";
+            self.record_violation(self.token_start, requirement, quote_excerpt(&title));
+            line_count += 1;
+        }
+        Ok(line_count)
     }
 
     /// Advances to the next token, and returns `false` at the end of the data: the end of the
@@ -104,15 +143,11 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn seek_data_slow(&mut self) -> Result<bool, Error> {
-        if self.buffer[self.cursor..].starts_with(b"\n[") {
-            self.consume_char('\n');
-            return Ok(true);
-        }
         if !self.seek_token()? {
             return Ok(false);
         }
         if !RULE_CHARACTERS.contains(&self.buffer[self.cursor])
-            || self.skip_lines(is_rule_or_fence)? == 0
+            || self.skip_lines(|_, line| is_rule_or_fence(line))? == 0
         {
             return Ok(true);
         }
@@ -125,21 +160,5 @@ impl Reader<'_> {
     /// Fails, with `expected` in the message, unless the cursor is at the end of the data.
     pub(crate) fn expect_end(&mut self, expected: impl Display) -> Result<(), Error> {
         if self.seek_data()? { Err(self.reject_token(expected)) } else { Ok(()) }
-    }
-
-    /// Skips non-blank lines while `predicate` is true, and returns their number.
-    fn skip_lines(&mut self, predicate: impl Fn(&str) -> bool) -> Result<u64, Error> {
-        let mut line_count = 0;
-        while self.seek_token()? {
-            let line = self.peek_line()?;
-            if line.len() >= MAX_LOOKAHEAD || !predicate(line) {
-                break;
-            }
-            let (found, position) = (quote_excerpt(line), self.cursor_position());
-            self.record_violation(position, "a file must have no title or other text", found);
-            self.skip_while(|character| !is_line_break(character))?;
-            line_count += 1;
-        }
-        Ok(line_count)
     }
 }
