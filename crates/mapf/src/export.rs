@@ -1,4 +1,4 @@
-//! Streams a solution as a plan file or as JSON.
+//! Streams a solution as time steps, as paths or as JSON.
 //!
 //! The output has a cell for each agent and time step, which can be tens of millions. Each
 //! coordinate is therefore formatted once, and then copied from a table.
@@ -19,7 +19,7 @@ impl Solution {
     ///
     /// If `output` fails.
     pub fn write_plan(&self, mut output: impl Write) -> io::Result<()> {
-        let mut encoder = PairEncoder::new(self, '(', ')');
+        let mut encoder = PairEncoder::new(self, "(", "),");
         let paths = self.paths().iter().filter(|path| !path.is_empty());
         let mut block: Vec<[Cell; BLOCK_STEP_COUNT]> = Vec::new();
         for time in 0..=self.cost() as usize {
@@ -36,6 +36,23 @@ impl Solution {
         Ok(())
     }
 
+    /// Writes the line `Agent 0: (row,column)->(row,column)->` for each agent, as EECBS does. A path
+    /// ends with its last move. Each path takes a few writes, so `output` should be buffered.
+    ///
+    /// # Errors
+    ///
+    /// If `output` fails.
+    pub fn write_paths(&self, mut output: impl Write) -> io::Result<()> {
+        let mut encoder = PairEncoder::new(self, "(", ")->");
+        for (agent, path) in self.paths().iter().enumerate() {
+            let pairs = path.iter().map(|cell| [cell.row, cell.column]);
+            write!(output, "Agent {agent}: ")?;
+            output.write_all(encoder.encode_pairs(pairs, path.len()))?;
+            output.write_all(b"\n")?;
+        }
+        Ok(())
+    }
+
     /// Writes a JSON array with one path for each agent, padded to makespan + 1 cells
     /// `[row,column]`. Each path takes a few writes, so `output` should be buffered.
     ///
@@ -43,7 +60,7 @@ impl Solution {
     ///
     /// If `output` fails.
     pub fn write_json_paths(&self, mut output: impl Write) -> io::Result<()> {
-        let mut encoder = PairEncoder::new(self, '[', ']');
+        let mut encoder = PairEncoder::new(self, "[", "],");
         let cell_count = self.cost() as usize + 1;
         output.write_all(b"[")?;
         for (agent, path) in self.paths().iter().enumerate() {
@@ -69,10 +86,10 @@ fn read_block(path: &[Cell], first_time: usize) -> [Cell; BLOCK_STEP_COUNT] {
     }
 }
 
-/// Up to 7 bytes of text, then their count. The fixed size makes a copy one instruction.
-type Token = [u8; 8];
+/// Up to 15 bytes of text, then their count. The fixed size makes a copy one instruction.
+type Token = [u8; 16];
 
-/// Formats coordinate pairs as `(first,second),`.
+/// Formats coordinate pairs with fixed delimiters, as in `(first,second),`.
 struct PairEncoder {
     /// For each coordinate, its text as the first and as the second element.
     tokens: Vec<[Token; 2]>,
@@ -80,11 +97,11 @@ struct PairEncoder {
 }
 
 impl PairEncoder {
-    fn new(solution: &Solution, open: char, close: char) -> Self {
+    fn new(solution: &Solution, open: &str, close: &str) -> Self {
         let cells = solution.paths().iter().flatten();
         let upper_bound = cells.fold(0, |bits, cell| bits | cell.row | cell.column);
         let tokens = (0..=upper_bound)
-            .map(|value| [format!("{open}{value},"), format!("{value}{close},")].map(pack_token));
+            .map(|value| [format!("{open}{value},"), format!("{value}{close}")].map(pack_token));
         Self { tokens: tokens.collect(), buffer: Vec::new() }
     }
 
@@ -95,7 +112,7 @@ impl PairEncoder {
         let length = pairs.fold(0, |mut length, [first, second]| {
             for token in [tokens[usize::from(first)][0], tokens[usize::from(second)][1]] {
                 buffer[length..length + token.len()].copy_from_slice(&token);
-                length += usize::from(token[7]);
+                length += usize::from(token[15]);
             }
             length
         });
@@ -105,7 +122,7 @@ impl PairEncoder {
 
 fn pack_token(text: impl AsRef<[u8]>) -> Token {
     let text = text.as_ref();
-    let mut token = [text.len() as u8; 8];
+    let mut token = [text.len() as u8; 16];
     token[..text.len()].copy_from_slice(text);
     token
 }

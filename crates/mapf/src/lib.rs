@@ -13,6 +13,7 @@ mod model;
 mod plan_file;
 mod pool;
 mod replay;
+mod scenario;
 #[cfg(feature = "serde")]
 mod serialization;
 mod solution;
@@ -23,11 +24,12 @@ mod upper_bound;
 
 #[cfg(feature = "draw")]
 pub use draw::draw;
-pub use files::FileError;
+pub use files::{FileError, FileErrorKind};
 pub use grid::{Cell, Grid, InvalidGrid, MAX_SIDE};
 pub use instance::{Agent, Endpoint, Instance, InvalidInstance, MAX_AGENT_COUNT};
 pub use moving_ai;
 pub use replay::ReplayError;
+pub use scenario::{Scenario, ScenarioFormat, ScenarioOptions};
 pub use search_core::{Cost, Limit, Limits, Outcome, Progress, Report, Stats};
 pub use solution::Solution;
 pub use solver::{Objective, Options, Solver, Summary, solve, solve_with, solve_within};

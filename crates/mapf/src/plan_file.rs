@@ -1,190 +1,122 @@
-//! Reads the plan format of Kei18/mapf-visualizer: one line a time step, `t:(x,y),(x,y),`.
+//! Recognizes the format of a plan file. Each submodule reads one format.
+
+#[cfg(feature = "json")]
+mod json;
+mod paths;
+mod scanner;
+#[cfg(feature = "yaml")]
+mod schedule;
+mod steps;
 
 use std::io::Read;
 use std::path::Path;
 
-use moving_ai::{Error, Line, LineReader};
+use crate::files::{decode_text, open_file};
+use crate::{FileError, FileErrorKind, Solution};
 
-use crate::files::{FileError, open_file};
-use crate::{Cell, MAX_AGENT_COUNT, Solution};
+/// The number of leading bytes that decide the format.
+const PREFIX_SIZE: u64 = 64 << 10;
 
-const EXPECTED_STEP: &str = "a time step `t:(x,y),(x,y),`";
-/// Maximum number of lines above the first time step. It bounds the time to reject another format.
-const MAX_HEADER_LINE_COUNT: usize = 1000;
+#[derive(Clone, Copy, Debug)]
+enum PlanFormat {
+    Steps,
+    Paths,
+    Json,
+    Yaml,
+}
 
 impl Solution {
-    /// Reads a plan in the format of [mapf-visualizer](https://github.com/Kei18/mapf-visualizer).
+    /// Reads a plan in any of these formats, which it recognizes from the contents. `path` names
+    /// `source` in errors. Paths may differ in length.
     ///
-    /// Each line is `t:(x,y),(x,y),` with one cell for each agent, for `t` = 0, 1, 2 and so on.
-    /// Spaces and the last comma are optional, and an orientation, as in `(x,y,X_PLUS)`, is ignored.
-    /// So are title lines and `key=value` lines, but `agents=N` must match the plan.
+    /// | Format | Written by | Feature |
+    /// | --- | --- | --- |
+    /// | `t:(x,y),(x,y),` for each time step | [`write_plan`](Self::write_plan), LaCAM | |
+    /// | `Agent 0: (row,column)->…` for each agent | [`write_paths`](Self::write_paths), EECBS, MAPF-LNS2 | |
+    /// | A JSON array of paths of `[row,column]`, alone or in the field `paths` | [`write_json_paths`](Self::write_json_paths), serde | `json` |
+    /// | A YAML `schedule` of `x`, `y` and `t` | `write_schedule`, libMultiRobotPlanning | `yaml` |
+    ///
+    /// The keys of a schedule are either all among `agent_names`, which
+    /// [`Scenario::agent_names`](crate::Scenario::agent_names) returns, or all of the form `agent0`,
+    /// `agent1` and so on. An agent waits during the time steps that its schedule omits.
     ///
     /// ```
-    /// let solution = mapf::Solution::read_plan("agents=1\nsolution=\n0:(4,0),\n1:(5,0),".as_bytes())?;
+    /// let text = "Agent 0: (0,4)->(0,5)->\n";
+    /// let solution = mapf::Solution::read_any_format(text.as_bytes(), "paths.txt".as_ref(), &[])?;
     /// assert_eq!(solution.position(0, 1), Some(mapf::Cell { row: 0, column: 5 }));
-    /// # Ok::<(), mapf::moving_ai::Error>(())
+    /// # Ok::<(), mapf::FileError>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// If `source` fails, has no time step, violates the format, or has more than
-    /// [`MAX_AGENT_COUNT`] agents. Conflicts are reported by [`replay`](Self::replay).
-    pub fn read_plan(source: impl Read) -> Result<Self, Error> {
-        let mut reader = LineReader::new(source);
-        let mut previous = read_first_step(&mut reader)?;
-        let mut paths: Vec<_> = previous.iter().map(|&start| vec![start]).collect();
-        let mut cells = Vec::new();
-        let mut time = 1;
-        while let Some(line) = reader.read_line()? {
-            if !is_step(line.text) && line.text.contains('=') {
-                continue;
+    /// If `source` fails, violates its format, or has more than
+    /// [`MAX_AGENT_COUNT`](crate::MAX_AGENT_COUNT) agents. Conflicts are reported by
+    /// [`replay`](Self::replay).
+    #[cfg_attr(not(feature = "yaml"), expect(unused_variables))]
+    pub fn read_any_format(
+        source: impl Read,
+        path: &Path,
+        agent_names: &[String],
+    ) -> Result<Self, FileError> {
+        let (mut source, mut prefix) = (decode_text(source), Vec::new());
+        source.by_ref().take(PREFIX_SIZE).read_to_end(&mut prefix).map_err(|error| {
+            FileError::new(path, None, format!("cannot read: {error}")).with_kind(FileErrorKind::Io)
+        })?;
+        let source = prefix.as_slice().chain(source);
+        let convert_error = |error| FileError::from_read_error(path, &error);
+        match detect_format(&String::from_utf8_lossy(&prefix)) {
+            PlanFormat::Steps => Self::read_plan(source).map_err(convert_error),
+            PlanFormat::Paths => paths::read_paths(source).map_err(convert_error),
+            #[cfg(feature = "json")]
+            PlanFormat::Json => json::read_json(source, &prefix, path),
+            #[cfg(feature = "yaml")]
+            PlanFormat::Yaml => schedule::read_schedule(source, path, agent_names),
+            #[cfg(not(all(feature = "json", feature = "yaml")))]
+            format => {
+                let feature = format!("{format:?}").to_lowercase();
+                Err(FileError::new(path, None, format!("this plan needs the `{feature}` feature")))
             }
-            parse_step(line, time, &mut cells)?;
-            check_cell_count(line, &cells, paths.len(), "as at time step 0")?;
-            for ((path, &from), &to) in paths.iter_mut().zip(&previous).zip(&cells) {
-                // Waits are stored only once a move follows them.
-                if from != to {
-                    path.resize(time, from);
-                    path.push(to);
-                }
-            }
-            std::mem::swap(&mut previous, &mut cells);
-            time += 1;
         }
-        Ok(Self::from_paths(paths))
     }
 
-    /// Opens `path` and calls [`read_plan`](Self::read_plan).
+    /// Opens `path` and calls [`read_any_format`](Self::read_any_format), with no agent names.
     ///
     /// # Errors
     ///
     /// If the file is unreadable or malformed.
     pub fn from_plan_file(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let path = path.as_ref();
-        Self::read_plan(open_file(path)?).map_err(|error| FileError::from_read_error(path, &error))
+        Self::from_named_plan_file(path, &[])
+    }
+
+    /// Opens `path` and calls [`read_any_format`](Self::read_any_format).
+    ///
+    /// # Errors
+    ///
+    /// If the file is unreadable or malformed.
+    pub fn from_named_plan_file(
+        path: impl AsRef<Path>,
+        agent_names: &[String],
+    ) -> Result<Self, FileError> {
+        Self::read_any_format(open_file(path.as_ref())?, path.as_ref(), agent_names)
     }
 }
 
-/// Skips the header, and returns the cells of time step 0.
-fn read_first_step(reader: &mut LineReader<'_>) -> Result<Vec<Cell>, Error> {
-    let mut declared_count = None;
-    // If no time step follows, the first title line is the error.
-    let mut title_error = None;
-    for _ in 0..=MAX_HEADER_LINE_COUNT {
-        let Some(line) = reader.read_line()? else { break };
-        if is_step(line.text) {
-            let mut cells = Vec::new();
-            parse_step(line, 0, &mut cells)?;
-            if let Some(agent_count) = declared_count {
-                check_cell_count(line, &cells, agent_count, "as `agents=` declares")?;
-            }
-            return Ok(cells);
+/// Returns the format of the first line that only one format can have.
+fn detect_format(prefix: &str) -> PlanFormat {
+    let prefix = prefix.trim_start_matches('\u{feff}').trim_start();
+    let line_format = prefix.split(['\n', '\r']).map(str::trim).find_map(|line| {
+        if steps::is_step(line) {
+            Some(PlanFormat::Steps)
+        } else if paths::is_path(line) {
+            Some(PlanFormat::Paths)
+        } else {
+            ["schedule:", "\"schedule\":"]
+                .iter()
+                .any(|key| line.starts_with(key) || prefix.starts_with('{') && line.contains(key))
+                .then_some(PlanFormat::Yaml)
         }
-        match line.text.split_once('=') {
-            Some(("agents", value)) => declared_count = value.trim().parse().ok(),
-            Some(_) => {}
-            None => {
-                title_error.get_or_insert_with(|| line.create_error(EXPECTED_STEP, line.text));
-            }
-        }
-    }
-    Err(title_error.unwrap_or_else(|| reader.create_eof_error(EXPECTED_STEP)))
-}
-
-/// Whether `text` is `t:`, followed by a cell or nothing.
-fn is_step(text: &str) -> bool {
-    let mut scanner = Scanner { text, offset: 0 };
-    scanner.read_number().is_some()
-        && scanner.consume(b':')
-        && (scanner.is_at_end() || scanner.consume(b'('))
-}
-
-/// Replaces `cells` with those on `line`, which must be the time step `time`.
-fn parse_step(line: Line<'_>, time: usize, cells: &mut Vec<Cell>) -> Result<(), Error> {
-    let mut scanner = Scanner { text: line.text, offset: 0 };
-    if scanner.read_number() != Some(time) || !scanner.consume(b':') {
-        return Err(line.create_error(format_args!("time step `{time}:`"), line.text));
-    }
-    cells.clear();
-    while !scanner.is_at_end() {
-        let (offset, agent) = (scanner.offset, cells.len());
-        if agent == MAX_AGENT_COUNT {
-            let expected = format_args!("at most {MAX_AGENT_COUNT} agents");
-            return Err(Error::unexpected(line.number, expected, "more"));
-        }
-        cells.push(scanner.read_cell().ok_or_else(|| {
-            let expected = format!("the cell `(x,y)` of agent {agent}, with coordinates from 0");
-            line.create_error(expected, &line.text[offset..])
-        })?);
-        scanner.consume(b',');
-    }
-    Ok(())
-}
-
-fn check_cell_count(
-    line: Line<'_>,
-    cells: &[Cell],
-    agent_count: usize,
-    reason: &str,
-) -> Result<(), Error> {
-    if cells.len() == agent_count {
-        return Ok(());
-    }
-    let expected = format_args!("a cell count of {agent_count}, {reason}");
-    Err(Error::unexpected(line.number, expected, cells.len()))
-}
-
-/// A cursor over one line. It skips whitespace before each token, and passes only ASCII.
-struct Scanner<'a> {
-    text: &'a str,
-    offset: usize,
-}
-
-impl Scanner<'_> {
-    fn is_at_end(&self) -> bool {
-        self.offset == self.text.len()
-    }
-
-    fn peek(&self) -> Option<u8> {
-        self.text.as_bytes().get(self.offset).copied()
-    }
-
-    fn skip_while(&mut self, predicate: impl Fn(u8) -> bool) {
-        while self.peek().is_some_and(&predicate) {
-            self.offset += 1;
-        }
-    }
-
-    /// Advances past `symbol` if it is the next token.
-    fn consume(&mut self, symbol: u8) -> bool {
-        if self.peek() != Some(symbol) {
-            self.skip_while(|byte| byte.is_ascii_whitespace());
-        }
-        let is_match = self.peek() == Some(symbol);
-        self.offset += usize::from(is_match);
-        is_match
-    }
-
-    fn read_number(&mut self) -> Option<usize> {
-        self.skip_while(|byte| byte.is_ascii_whitespace());
-        let (start, mut number) = (self.offset, 0_usize);
-        while let Some(digit @ b'0'..=b'9') = self.peek() {
-            number = number.checked_mul(10)?.checked_add(usize::from(digit - b'0'))?;
-            self.offset += 1;
-        }
-        (self.offset > start).then_some(number)
-    }
-
-    fn read_cell(&mut self) -> Option<Cell> {
-        self.consume(b'(').then_some(())?;
-        let column = self.read_number()?.try_into().ok()?;
-        self.consume(b',').then_some(())?;
-        let row = self.read_number()?.try_into().ok()?;
-        if self.consume(b')') {
-            return Some(Cell { row, column });
-        }
-        self.consume(b',');
-        self.skip_while(|byte| matches!(byte, b'A'..=b'Z' | b'_' | b' '));
-        self.consume(b')').then_some(Cell { row, column })
-    }
+    });
+    // The header of the step format has no length limit.
+    let is_json = prefix.starts_with(['{', '[']);
+    line_format.unwrap_or(if is_json { PlanFormat::Json } else { PlanFormat::Steps })
 }

@@ -24,7 +24,9 @@ struct SolutionRepr<Paths> {
     paths: Paths,
 }
 
-fn deserialize_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+pub(crate) fn deserialize_version<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<u32, D::Error> {
     let version = u32::deserialize(deserializer)?;
     let message = format_args!("unsupported format version {version}, expected {FORMAT_VERSION}");
     (version == FORMAT_VERSION).then_some(version).ok_or_else(|| Error::custom(message))

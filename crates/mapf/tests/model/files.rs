@@ -29,7 +29,8 @@ fn finds_the_map_beside_the_scenario() {
         SCENARIO.replace("a.map", "maps/city/a.map"),
         SCENARIO.replace("a.map", r"C:\My maps\a.map"),
         SCENARIO.replace("map 3 2", "map 0 0"),
-        SCENARIO.replace("map 3 2", "map 2 3"),
+        SCENARIO.replace("map 3 2", "map 3 0"),
+        SCENARIO.replace(" 2\n", "\n"),
     ] {
         assert_eq!(load_instance(MAP, &scenario, None), Ok(create_corridor().0), "{scenario}");
     }
@@ -51,6 +52,12 @@ fn errors_give_the_file_line_and_cause() {
         ("a.map 3 2 1 1 2 0", "agents 0 and 2 have the same goal (x=2, y=0)"),
         ("a.map 3 2 1 1 65537 0", "the goal (x=65537, y=0) is outside the 3x2 map"),
         ("a.map 8 8 1 1 1 0", "the entry states the map size 8x8, but the map is 3x2"),
+        ("a.map 0 3 1 1 1 0", "the entry states the map size 0x3, but the map is 3x2"),
+        (
+            "a.map 2 3 1 1 1 0",
+            "the entry states the map size 2x3, but the map is 3x2; \
+             the width and x must precede the height and y",
+        ),
         ("b.map 3 2 1 1 1 0", "expected the map name \"a.map\", found \"b.map\""),
     ] {
         let result = load_instance(MAP, &format!("{SCENARIO}0 {entry} 1\n"), None);

@@ -4,7 +4,9 @@ mod draw;
 mod files;
 mod instance;
 mod plan_file;
+mod plan_formats;
 mod replay;
+mod scenario;
 mod serialization;
 
 use mapf::{Agent, Cell, Grid, Instance, Solution};
@@ -23,6 +25,18 @@ fn create_agent((start, goal): (Point, Point)) -> Agent {
 fn create_solution(paths: &[&[Point]]) -> Solution {
     let convert_path = |path: &&[Point]| path.iter().copied().map(create_cell).collect();
     Solution::from_paths(paths.iter().map(convert_path).collect())
+}
+
+/// Returns `text` unchanged, and as editors and shells save it.
+fn create_saved_forms(text: &str) -> [Vec<u8>; 5] {
+    let windows_text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    [
+        text.into(),
+        windows_text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows_text.into(),
+        format!("\n{}", text.replace('\n', " \n\n")).into(),
+        text.trim_end().into(),
+    ]
 }
 
 /// Two agents swap the ends of a corridor that has one side cell.
