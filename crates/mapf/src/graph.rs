@@ -1,5 +1,6 @@
 //! The grid as a graph: the form in which every stage of the solver reads it.
 
+use bitvec::vec::BitVec;
 use search_core::set_bits;
 
 use crate::{Cell, Grid};
@@ -54,7 +55,7 @@ pub(crate) struct Graph {
     /// For each cell, one bit for each [`Direction`] in which it has an edge.
     edge_masks: Vec<u8>,
     /// One bit for each passable cell. Each row starts a new word.
-    passable_words: Vec<u64>,
+    passable: BitVec<u64>,
 }
 
 impl Graph {
@@ -65,14 +66,14 @@ impl Graph {
             height,
             vertex_count: 0,
             edge_masks: vec![0; width * height],
-            passable_words: vec![0; width.div_ceil(64) * height],
+            passable: BitVec::repeat(false, width.next_multiple_of(64) * height),
         };
         let cells = (0..height as u16)
             .flat_map(|row| (0..width as u16).map(move |column| Cell { row, column }));
         for cell in cells.filter(|&cell| grid.is_passable(cell)) {
-            let (index, word_index) = (graph.index(cell), graph.word_index(cell));
+            let (index, bit_index) = (graph.index(cell), graph.bit_index(cell));
             graph.vertex_count += 1;
-            graph.passable_words[word_index] |= 1 << (cell.column % 64);
+            graph.passable.set(bit_index, true);
             for direction in Direction::ALL {
                 let has_edge = grid.is_passable(direction.apply(cell));
                 graph.edge_masks[index] |= u8::from(has_edge) << direction as u8;
@@ -90,7 +91,7 @@ impl Graph {
                     !(1 << direction.opposite() as u8);
             }
             graph.edge_masks[self.index(cell)] = 0;
-            graph.passable_words[self.word_index(cell)] &= !(1 << (cell.column % 64));
+            graph.passable.set(self.bit_index(cell), false);
         }
         graph.vertex_count -= cells.len();
         graph
@@ -119,8 +120,9 @@ impl Graph {
     /// The passable cells, in row-major order.
     #[inline]
     pub(crate) fn vertices(&self) -> impl Iterator<Item = Cell> {
+        // `iter_ones` starts a new slice search for each bit, and this runs once for each agent.
         let row_length = self.width.div_ceil(64);
-        self.passable_words.iter().enumerate().flat_map(move |(index, &word)| {
+        self.passable_words().iter().enumerate().flat_map(move |(index, &word)| {
             let (row, first_column) = ((index / row_length) as u16, index % row_length * 64);
             set_bits(word)
                 .map(move |bit_index| Cell { row, column: (first_column + bit_index) as u16 })
@@ -147,8 +149,14 @@ impl Graph {
     }
 
     #[inline]
+    fn bit_index(&self, cell: Cell) -> usize {
+        usize::from(cell.row) * self.width.next_multiple_of(64) + usize::from(cell.column)
+    }
+
+    /// The raw words of the passable cells, for bit-parallel kernels.
+    #[inline]
     pub(crate) fn passable_words(&self) -> &[u64] {
-        &self.passable_words
+        self.passable.as_raw_slice()
     }
 
     /// The index of the word that contains `cell` in [`passable_words`](Self::passable_words).
@@ -159,7 +167,7 @@ impl Graph {
 
     #[inline]
     pub(crate) fn is_passable(&self, cell: Cell) -> bool {
-        self.passable_words[self.word_index(cell)] >> (cell.column % 64) & 1 == 1
+        self.passable[self.bit_index(cell)]
     }
 
     #[inline]
