@@ -20,6 +20,7 @@ mod solution;
 mod solver;
 #[cfg(test)]
 mod test_support;
+mod tuning;
 mod upper_bound;
 
 #[cfg(feature = "draw")]

@@ -7,14 +7,8 @@ use search_core::{Limit, Meter};
 use crate::distance::DistanceField;
 use crate::graph::{Graph, Path};
 use crate::pool::map_in_pool;
+use crate::tuning::{DEFAULT_DETOUR, FIELD_BATCH_BYTES, FIELD_CACHE_BYTES};
 use crate::{Agent, Instance};
-
-/// The memory for cached distance fields. The others are recomputed on demand.
-const FIELD_CACHE_BYTES: usize = 128 << 20;
-/// The total size of the fields that are computed between two polls of the limits.
-const BATCH_BYTES: usize = 2 << 20;
-/// The detour that a cached field covers. It lets an agent step aside by three cells.
-const DEFAULT_DETOUR: u32 = 6;
 
 pub(crate) struct Model<'a> {
     pub(crate) graph: Graph,
@@ -40,7 +34,7 @@ impl<'a> Model<'a> {
         let (graph, agents) = (Graph::new(instance.grid()), instance.agents());
         let field_size = DistanceField::compute_size(&graph);
         let (mut distances, mut cached_fields, mut work) = (Vec::new(), Vec::new(), 0);
-        for batch in agents.chunks(BATCH_BYTES.div_ceil(field_size)) {
+        for batch in agents.chunks(FIELD_BATCH_BYTES.div_ceil(field_size)) {
             for field in map_in_pool(job_count, batch, |&agent| {
                 DistanceField::new(&graph, agent, DEFAULT_DETOUR)
             }) {

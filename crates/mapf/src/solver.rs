@@ -3,6 +3,7 @@
 mod horizon;
 mod options;
 mod schedule;
+mod stages;
 #[cfg(test)]
 mod tests;
 

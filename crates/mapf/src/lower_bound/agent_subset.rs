@@ -10,18 +10,18 @@
 pub(super) mod joint_search;
 pub(super) mod sat;
 
+use std::ops::Range;
+
 use search_core::{Cost, Limit, Meter};
 
 use crate::graph::{Path, compute_makespan};
 use crate::model::Model;
+use crate::tuning::{
+    FULL_SEARCH_FACTOR, MAX_EXHAUSTED_COUNT, MAX_SAT_AGENT_COUNT, MIN_SAT_AGENT_COUNT,
+    SAT_GROWTH_FACTOR,
+};
 
-/// With at most this many joint configurations, the search over all agents has no budget.
-const MAX_EXHAUSTED_COUNT: usize = 2_000_000;
-/// The agents in the first SAT formula. Each further formula has four times as many.
-const MIN_SAT_AGENT_COUNT: usize = 4;
-const MAX_SAT_AGENT_COUNT: usize = 64;
-
-type Search = fn(&Model, &[usize], Option<Cost>, u64, &mut Meter) -> Result<SubsetResult, Limit>;
+type Search = fn(&Model, &[usize], Range<Cost>, u64, &mut Meter) -> Result<SubsetResult, Limit>;
 
 pub(crate) enum SubsetResult {
     /// One path for each agent searched. Their makespan is optimal or within the lower bound.
@@ -31,19 +31,20 @@ pub(crate) enum SubsetResult {
     Open,
 }
 
-/// Searches ever longer prefixes of `ranking`, a permutation of the agents, for a plan of at most
-/// `max_cost`, and raises the lower bound of `meter`. Each search gets about `work_budget`.
+/// Searches ever longer prefixes of `ranking`, a permutation of the agents, for a makespan in
+/// `horizons`, which starts at a proved lower bound, and raises the lower bound of `meter`. Each
+/// search gets about `work_budget`.
 ///
 /// A returned plan is one for all agents, in their own order.
 pub(crate) fn search_subsets(
     model: &Model,
     ranking: &[usize],
-    max_cost: Option<Cost>,
+    mut horizons: Range<Cost>,
     work_budget: u64,
     meter: &mut Meter,
 ) -> Result<SubsetResult, Limit> {
     for (search, count, budget) in list_searches(model, work_budget) {
-        let result = search(model, &ranking[..count], max_cost, budget, meter)?;
+        let result = search(model, &ranking[..count], horizons.clone(), budget, meter)?;
         match result {
             SubsetResult::Unsolvable => return Ok(SubsetResult::Unsolvable),
             SubsetResult::Solved(paths) => {
@@ -58,7 +59,8 @@ pub(crate) fn search_subsets(
             }
             SubsetResult::Open => {}
         }
-        if max_cost.is_some_and(|cost| meter.lower_bound() > cost) {
+        horizons.start = meter.lower_bound();
+        if horizons.is_empty() {
             break;
         }
     }
@@ -79,12 +81,12 @@ fn list_searches(model: &Model, work_budget: u64) -> Vec<(Search, usize, u64)> {
         searches.push((joint_search::solve_subset, count, work_budget));
     }
     let mut count = MIN_SAT_AGENT_COUNT;
-    while count < 4 * agent_count.min(MAX_SAT_AGENT_COUNT) {
+    while count < SAT_GROWTH_FACTOR * agent_count.min(MAX_SAT_AGENT_COUNT) {
         searches.push((sat::solve_subset, count.min(agent_count), work_budget));
-        count *= 4;
+        count *= SAT_GROWTH_FACTOR;
     }
     if is_few {
-        searches.push((joint_search::solve_subset, agent_count, 4 * work_budget));
+        searches.push((joint_search::solve_subset, agent_count, FULL_SEARCH_FACTOR * work_budget));
     }
     searches
 }

@@ -10,15 +10,9 @@ use super::vertex_cut;
 use crate::Cell;
 use crate::graph::{Direction, Graph};
 use crate::model::Model;
-
-/// The congested cells that are examined in one call.
-const MAX_CELL_COUNT: usize = 32;
-/// The longest line of cells between two obstacles that is tried as a cut.
-const MAX_SEGMENT_LENGTH: usize = 12;
-/// The segments whose subsets are tried as one cut, for regions with several doors.
-const MAX_COMBINED_COUNT: usize = 4;
-/// Segments within this Manhattan distance of each other count as one door.
-const DOOR_RADIUS: u16 = 4;
+use crate::tuning::{
+    DOOR_RADIUS, MAX_COMBINED_COUNT, MAX_CONGESTED_CELL_COUNT, MAX_SEGMENT_LENGTH,
+};
 
 /// The cuts and corridors that have been bounded already.
 #[derive(Default)]
@@ -28,26 +22,27 @@ pub(crate) struct Bottlenecks {
 }
 
 impl Bottlenecks {
-    /// Raises the lower bound by the bottlenecks at `congested_cells`, most congested first.
+    /// Raises `lower_bound`, in `meter` too, by the bottlenecks at the first `congested_cells`.
     pub(crate) fn raise_lower_bound(
         &mut self,
         model: &Model,
         congested_cells: &[Cell],
+        mut lower_bound: u32,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
-        let cells = &congested_cells[..congested_cells.len().min(MAX_CELL_COUNT)];
+        let cells = &congested_cells[..congested_cells.len().min(MAX_CONGESTED_CELL_COUNT)];
         for corridor in cells.iter().filter_map(|&cell| Corridor::find(&model.graph, cell)) {
             if self.corridors.insert(corridor.cells.clone()) {
-                let bound = corridor.compute_bound(model, meter)?;
-                meter.raise_lower_bound_checked(bound)?;
+                lower_bound = corridor.compute_bound(model, lower_bound, meter)?;
+                meter.raise_lower_bound_checked(lower_bound)?;
             }
         }
         for mut cut in list_cuts(&model.graph, cells) {
             cut.sort_unstable();
             cut.dedup();
             if self.cuts.insert(cut.clone()) {
-                let bound = vertex_cut::compute_bound(model, &cut, meter)?;
-                meter.raise_lower_bound_checked(bound)?;
+                lower_bound = vertex_cut::compute_bound(model, &cut, lower_bound, meter)?;
+                meter.raise_lower_bound_checked(lower_bound)?;
             }
         }
         Ok(())

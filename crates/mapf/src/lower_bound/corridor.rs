@@ -58,9 +58,14 @@ impl Corridor {
         Some(Self { cells, ends })
     }
 
-    /// A lower bound on the makespan, of at least `meter.lower_bound()`.
-    pub(super) fn compute_bound(&self, model: &Model, meter: &mut Meter) -> Result<u32, Limit> {
-        let (lower_bound, move_count) = (meter.lower_bound(), self.cells.len() as u32 + 1);
+    /// A lower bound on the makespan, of at least `lower_bound`.
+    pub(super) fn compute_bound(
+        &self,
+        model: &Model,
+        lower_bound: u32,
+        meter: &mut Meter,
+    ) -> Result<u32, Limit> {
+        let move_count = self.cells.len() as u32 + 1;
         let subgraph = Subgraph::new(&model.graph, &self.cells);
         meter.poll()?;
         let from_ends = self.ends.map(|end| DistanceMap::new(&subgraph.graph, &[end]));

@@ -61,7 +61,8 @@ fn vertex_cuts_never_exceed_the_optimum() {
         let pairs =
             (0..cells.len()).flat_map(|last| cells[..last].iter().map(move |&cell| (cell, last)));
         let cuts = singles.chain(pairs.map(|(cell, last)| vec![cell, cells[last]]));
-        cuts.map(|cut| vertex_cut::compute_bound(&model, &cut, meter).unwrap()).collect()
+        cuts.map(|cut| vertex_cut::compute_bound(&model, &cut, meter.lower_bound(), meter).unwrap())
+            .collect()
     });
 }
 
@@ -71,7 +72,9 @@ fn corridors_never_exceed_the_optimum() {
         let model = build_model(instance, meter);
         let corridors =
             model.graph.vertices().filter_map(|cell| Corridor::find(&model.graph, cell));
-        corridors.map(|corridor| corridor.compute_bound(&model, meter).unwrap()).collect()
+        corridors
+            .map(|corridor| corridor.compute_bound(&model, meter.lower_bound(), meter).unwrap())
+            .collect()
     });
 }
 
@@ -79,7 +82,9 @@ fn corridors_never_exceed_the_optimum() {
 fn bottlenecks_never_exceed_the_optimum() {
     check_bounds(20, |instance, meter| {
         let (model, cells) = (build_model(instance, meter), list_cells(instance.grid()));
-        Bottlenecks::default().raise_lower_bound(&model, &cells, meter).unwrap();
+        Bottlenecks::default()
+            .raise_lower_bound(&model, &cells, meter.lower_bound(), meter)
+            .unwrap();
         vec![meter.lower_bound()]
     });
 }
@@ -90,9 +95,14 @@ fn truncated_formulas_never_exceed_the_optimum() {
         let model = build_model(instance, meter);
         let agents: Vec<_> = (0..model.agents.len()).collect();
         for max_variable_count in [3, 8, 15, 25] {
-            while let Ok(sat::SatResult::Refuted) =
-                sat::decide_horizon(&model, &agents, max_variable_count, u64::MAX, meter)
-            {
+            while let Ok(sat::SatResult::Refuted) = sat::decide_horizon(
+                &model,
+                &agents,
+                meter.lower_bound(),
+                max_variable_count,
+                u64::MAX,
+                meter,
+            ) {
                 meter.raise_lower_bound(meter.lower_bound() + 1);
             }
         }
@@ -108,7 +118,7 @@ fn exact_searches_match_the_optimum() {
             let model = build_model(instance, &mut meter);
             let agents: Vec<_> = (0..model.agents.len()).collect();
             let Ok(SubsetResult::Solved(paths)) =
-                search(&model, &agents, None, 1 << 40, &mut meter)
+                search(&model, &agents, meter.lower_bound()..u32::MAX, 1 << 40, &mut meter)
             else {
                 panic!("no plan for {instance:?}");
             };
@@ -119,7 +129,8 @@ fn exact_searches_match_the_optimum() {
             let Some(max_cost) = optimal_cost.checked_sub(1) else { continue };
             let mut meter = Meter::start(&Limits::NONE);
             build_model(instance, &mut meter);
-            search(&model, &agents, Some(max_cost), 1 << 40, &mut meter).unwrap();
+            search(&model, &agents, meter.lower_bound()..max_cost + 1, 1 << 40, &mut meter)
+                .unwrap();
             assert_eq!(meter.lower_bound(), *optimal_cost);
         }
     }
@@ -150,9 +161,13 @@ fn a_door_admits_one_agent_a_step_and_loses_two_steps_on_reversal() {
         let instance = create_door_instance(&agents);
         let mut meter = Meter::start(&Limits::NONE);
         let model = build_model(&instance, &mut meter);
-        let cut_bound = vertex_cut::compute_bound(&model, &[door], &mut meter).unwrap();
+        let cut_bound =
+            vertex_cut::compute_bound(&model, &[door], meter.lower_bound(), &mut meter).unwrap();
         let corridor = Corridor::find(&model.graph, door).unwrap();
-        assert_eq!([cut_bound, corridor.compute_bound(&model, &mut meter).unwrap()], expected);
+        assert_eq!(
+            [cut_bound, corridor.compute_bound(&model, meter.lower_bound(), &mut meter).unwrap()],
+            expected
+        );
         assert_eq!(compute_optimal_cost(&instance), Some(expected[1]));
     }
 }
@@ -170,7 +185,10 @@ fn a_cut_admits_one_agent_a_step_on_each_cell() {
     let model = build_model(&instance, &mut meter);
     let cut = [1, 2].map(|row| Cell { row, column: 2 });
     assert_eq!(
-        (meter.lower_bound(), vertex_cut::compute_bound(&model, &cut, &mut meter)),
+        (
+            meter.lower_bound(),
+            vertex_cut::compute_bound(&model, &cut, meter.lower_bound(), &mut meter)
+        ),
         (4, Ok(5))
     );
 }
@@ -208,7 +226,10 @@ fn a_corridor_refutes_a_horizon_that_is_one_step_too_short() {
     let mut meter = Meter::start(&Limits::NONE);
     let model = build_model(&instance, &mut meter);
     let corridor = Corridor::find(&model.graph, Cell { row: 1, column: 3 }).unwrap();
-    assert_eq!((meter.lower_bound(), corridor.compute_bound(&model, &mut meter)), (13, Ok(14)));
+    assert_eq!(
+        (meter.lower_bound(), corridor.compute_bound(&model, meter.lower_bound(), &mut meter)),
+        (13, Ok(14))
+    );
     assert_eq!(compute_optimal_cost(&instance), Some(14));
 }
 
@@ -218,7 +239,12 @@ fn a_cut_counts_an_agent_that_is_several_steps_from_it() {
     let instance = create_door_instance(&[[0, 1, 0, 5], [2, 1, 2, 5]]);
     let mut meter = Meter::start(&Limits::NONE);
     let model = build_model(&instance, &mut meter);
-    let bound = vertex_cut::compute_bound(&model, &[Cell { row: 1, column: 3 }], &mut meter);
+    let bound = vertex_cut::compute_bound(
+        &model,
+        &[Cell { row: 1, column: 3 }],
+        meter.lower_bound(),
+        &mut meter,
+    );
     assert_eq!((meter.lower_bound(), bound), (6, Ok(7)));
 }
 
@@ -228,7 +254,8 @@ fn subset_searches_return_the_paths_in_agent_order() {
         let mut meter = Meter::start(&Limits::NONE);
         let model = build_model(instance, &mut meter);
         let ranking: Vec<_> = (1..model.agents.len()).chain([0]).collect();
-        let Ok(SubsetResult::Solved(paths)) = search_subsets(&model, &ranking, None, 0, &mut meter)
+        let Ok(SubsetResult::Solved(paths)) =
+            search_subsets(&model, &ranking, meter.lower_bound()..u32::MAX, 0, &mut meter)
         else {
             panic!("no plan for {instance:?}");
         };
@@ -258,7 +285,7 @@ fn subset_searches_solve_more_agents_than_a_configuration_contains() {
         let mut meter = Meter::start(&Limits::NONE);
         let model = build_model(&instance, &mut meter);
         let ranking: Vec<_> = (0..model.agents.len()).collect();
-        let result = search_subsets(&model, &ranking, Some(9), 1 << 24, &mut meter);
+        let result = search_subsets(&model, &ranking, meter.lower_bound()..10, 1 << 24, &mut meter);
         let Ok(SubsetResult::Solved(paths)) = result else { panic!("{idle_count} idle agents") };
         let solution = Solution::from_paths(paths);
         assert_eq!((solution.cost(), solution.replay(&instance)), (4, Ok(())));
@@ -277,7 +304,13 @@ fn joint_search_reports_only_the_limits_of_its_caller() {
     ] {
         let mut meter = Meter::start(&limits);
         let model = build_model(&instance, &mut meter);
-        let result = joint_search::solve_subset(&model, &[0, 1], None, work_budget, &mut meter);
+        let result = joint_search::solve_subset(
+            &model,
+            &[0, 1],
+            meter.lower_bound()..u32::MAX,
+            work_budget,
+            &mut meter,
+        );
         assert_eq!(result.map(|result| matches!(result, SubsetResult::Open)), expected);
     }
 }
@@ -300,18 +333,19 @@ fn subset_searches_solve_a_full_grid_of_nine_agents() {
         create_instance(Grid::from_rows(["..."; 3]).unwrap(), &[&rotating[..], &idle].concat());
     let mut meter = Meter::start(&Limits::NONE);
     let (model, ranking) = (build_model(&instance, &mut meter), Vec::from_iter(0..9));
-    let result = search_subsets(&model, &ranking, None, 1 << 24, &mut meter);
+    let result =
+        search_subsets(&model, &ranking, meter.lower_bound()..u32::MAX, 1 << 24, &mut meter);
     let Ok(SubsetResult::Solved(paths)) = result else { panic!("no plan") };
     let solution = Solution::from_paths(paths);
     assert_eq!((solution.cost(), solution.replay(&instance)), (1, Ok(())));
 }
 
 #[test]
-fn sat_stops_at_the_successor_of_the_maximum_cost() {
+fn sat_stops_at_the_end_of_the_horizons() {
     let instance = create_wide_instance(0);
     let mut meter = Meter::start(&Limits::NONE);
     let model = build_model(&instance, &mut meter);
-    let result = sat::solve_subset(&model, &[0, 1], Some(2), 1 << 24, &mut meter);
+    let result = sat::solve_subset(&model, &[0, 1], meter.lower_bound()..3, 1 << 24, &mut meter);
     assert!(matches!(result, Ok(SubsetResult::Open)));
     assert_eq!(meter.lower_bound(), 3);
 }
@@ -324,7 +358,14 @@ fn sat_leaves_a_feasible_horizon_undecided_without_enough_variables_or_work() {
     for (max_variable_count, work_limit, expected) in
         [(1000, u64::MAX, false), (3, u64::MAX, true), (1000, 0, true)]
     {
-        let result = sat::decide_horizon(&model, &[0], max_variable_count, work_limit, &mut meter);
+        let result = sat::decide_horizon(
+            &model,
+            &[0],
+            meter.lower_bound(),
+            max_variable_count,
+            work_limit,
+            &mut meter,
+        );
         assert_eq!(matches!(result, Ok(sat::SatResult::Unknown)), expected);
     }
 }

@@ -27,9 +27,13 @@ struct Job {
     detour: u32,
 }
 
-/// A lower bound on the makespan, of at least `meter.lower_bound()`, from the distinct cells of `cut`.
-pub(super) fn compute_bound(model: &Model, cut: &[Cell], meter: &mut Meter) -> Result<u32, Limit> {
-    let lower_bound = meter.lower_bound();
+/// A lower bound on the makespan, of at least `lower_bound`, from the distinct cells of `cut`.
+pub(super) fn compute_bound(
+    model: &Model,
+    cut: &[Cell],
+    lower_bound: u32,
+    meter: &mut Meter,
+) -> Result<u32, Limit> {
     let from_cut = DistanceMap::new(&model.graph, cut);
     meter.add_work(2 * model.graph.vertex_count())?;
     let create_job = |agent: usize| {

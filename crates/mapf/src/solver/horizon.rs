@@ -1,26 +1,95 @@
-//! Chooses the horizon at which to negotiate.
+//! Negotiation as a stage: chooses the horizon of each slice.
 //!
 //! The optimum is usually the lower bound, so negotiation starts there. When the conflict count
 //! stalls the horizon grows, and after each plan it shrinks again. Even where the horizon was
 //! feasible, that round trip tends to remove the last conflicts.
 
+use std::mem;
+
 use search_core::Cost;
 
-/// The maximum conflict count that is residual: a few agents or one missing step may cause it.
-pub(super) const MAX_RESIDUAL_COUNT: usize = 20;
-/// Progress is a drop of the conflict count to this percentage of what it was.
-const PROGRESS_PERCENT: usize = 85;
-/// A stall is no progress in this percentage of all work so far.
-const STALL_PERCENT: u64 = 30;
-/// Replaces [`STALL_PERCENT`] for a residual conflict count, and once the first plan is overdue.
-const URGENT_STALL_PERCENT: u64 = 12;
-/// The work after which the first plan is overdue: most of a second.
-const OVERDUE_WORK: u64 = 100_000_000;
+use super::schedule::{Schedule, Stage, Stop};
+use crate::graph::Path;
+use crate::tuning;
+use crate::upper_bound::negotiation::{Negotiation, compute_max_horizon};
+
+pub(super) struct NegotiationStage<'a> {
+    /// The paths from which the first slice starts.
+    partial_plan: Vec<Path>,
+    negotiation: Option<Negotiation<'a>>,
+    /// The largest horizon that fits in memory.
+    max_horizon: Cost,
+    policy: HorizonPolicy,
+}
+
+impl NegotiationStage<'_> {
+    pub(super) fn new(schedule: &Schedule, partial_plan: Vec<Path>) -> Self {
+        let policy = HorizonPolicy { work: schedule.meter.work(), ..HorizonPolicy::default() };
+        let max_horizon = compute_max_horizon(&schedule.model.graph);
+        Self { partial_plan, negotiation: None, max_horizon, policy }
+    }
+}
+
+impl<'a> Stage<'a> for NegotiationStage<'a> {
+    fn run_slice(&mut self, schedule: &mut Schedule<'a, '_>, _: u64) -> Result<(), Stop> {
+        let (model, lower_bound) = (schedule.model, schedule.meter.lower_bound());
+        let (agent_count, partial_plan) = (model.agents.len(), mem::take(&mut self.partial_plan));
+        if lower_bound > self.max_horizon {
+            self.negotiation = None;
+            return Ok(());
+        }
+        let policy = &mut self.policy;
+        let horizon = policy
+            .choose_horizon(lower_bound, schedule.get_upper_bound(), agent_count)
+            .min(self.max_horizon);
+        let is_first_slice = self.negotiation.is_none();
+        let negotiation = match &mut self.negotiation {
+            Some(negotiation) => negotiation,
+            empty => empty.insert(Negotiation::new(
+                model,
+                &partial_plan,
+                horizon,
+                schedule.create_rng(),
+                schedule.meter,
+            )?),
+        };
+        if horizon != negotiation.horizon() {
+            negotiation.set_horizon(horizon, schedule.meter)?;
+            policy.progress = None;
+        }
+        let slice = tuning::MIN_SLICE_WORK
+            .max(tuning::SLICE_WORK_PER_STEP * agent_count as u64 * u64::from(lower_bound))
+            .max(policy.work / tuning::SLICE_DIVISOR);
+        policy.work += slice;
+        policy.horizon = horizon;
+        policy.conflict_count = negotiation.run(slice, schedule.meter)?;
+        if policy.conflict_count == 0 {
+            schedule.submit_plan(negotiation.to_paths())?;
+            policy.decrease(lower_bound, schedule.get_upper_bound().unwrap_or(horizon));
+        } else if !is_first_slice {
+            schedule.congested_cells = negotiation.rank_congested_cells();
+            if policy.detect_stall() {
+                policy.stalled_bound = Some(lower_bound);
+                if policy.conflict_count.min(agent_count) <= tuning::MAX_RESIDUAL_COUNT {
+                    schedule.ranking = Some(negotiation.rank_agents());
+                }
+            }
+        }
+        Ok(())
+    }
+}
 
 #[derive(Default)]
-pub(super) struct HorizonPolicy {
+struct HorizonPolicy {
+    horizon: Cost,
+    /// The work up to the end of the last slice, without that of other stages after the first.
+    work: u64,
+    /// The least conflict count in the last slice.
+    conflict_count: usize,
     /// The conflict count after the last progress at this horizon, and the work then.
     progress: Option<(usize, u64)>,
+    /// The lower bound during the last slice, if that stalled. A higher bound explains the stall.
+    stalled_bound: Option<Cost>,
     /// The increases since the last plan.
     increase_count: u32,
     /// Whether negotiation has found a plan.
@@ -28,51 +97,54 @@ pub(super) struct HorizonPolicy {
 }
 
 impl HorizonPolicy {
-    /// Forgets the progress, after the horizon has changed.
-    pub(super) fn restart(&mut self) {
-        self.progress = None;
+    fn choose_horizon(
+        &mut self,
+        lower_bound: Cost,
+        upper_bound: Option<Cost>,
+        agent_count: usize,
+    ) -> Cost {
+        if self.stalled_bound.take() == Some(lower_bound) {
+            self.increase(upper_bound, agent_count);
+        }
+        let max_horizon = tuning::HORIZON_FACTOR * lower_bound + tuning::HORIZON_MARGIN;
+        self.horizon.clamp(lower_bound, upper_bound.map_or(max_horizon, |cost| cost - 1))
     }
 
-    /// Records the least `conflict_count` of a slice, after `work` units of negotiation in all.
-    pub(super) fn detect_stall(&mut self, conflict_count: usize, work: u64) -> bool {
+    fn detect_stall(&mut self) -> bool {
         match self.progress {
             Some((previous_count, previous_work))
-                if 100 * conflict_count >= PROGRESS_PERCENT * previous_count =>
+                if 100 * self.conflict_count >= tuning::PROGRESS_PERCENT * previous_count =>
             {
-                let is_urgent =
-                    conflict_count <= MAX_RESIDUAL_COUNT || (!self.has_plan && work > OVERDUE_WORK);
-                let percent = if is_urgent { URGENT_STALL_PERCENT } else { STALL_PERCENT };
-                100 * (work - previous_work) > percent * work
+                let is_urgent = self.conflict_count <= tuning::MAX_RESIDUAL_COUNT
+                    || (!self.has_plan && self.work > tuning::OVERDUE_WORK);
+                let percent =
+                    if is_urgent { tuning::URGENT_STALL_PERCENT } else { tuning::STALL_PERCENT };
+                100 * (self.work - previous_work) > percent * self.work
             }
             _ => {
-                self.progress = Some((conflict_count, work));
+                self.progress = Some((self.conflict_count, self.work));
                 false
             }
         }
     }
 
-    /// The horizon to try after a plan: the middle of the gap, or the lower bound if that is near.
-    pub(super) fn decrease(&mut self, lower_bound: Cost, upper_bound: Cost) -> Cost {
+    /// After a plan, tries the middle of the gap, or the lower bound if that is near.
+    fn decrease(&mut self, lower_bound: Cost, upper_bound: Cost) {
         (self.increase_count, self.has_plan) = (0, true);
         let gap = upper_bound - lower_bound;
-        upper_bound - gap.div_ceil(2).max(gap.min(lower_bound / 64))
+        self.horizon =
+            upper_bound - gap.div_ceil(2).max(gap.min(lower_bound / tuning::SMALL_STEP_DIVISOR));
     }
 
-    /// The horizon to try after a stall at `horizon`. The step doubles each time. With many
-    /// conflicts it grows with the distance to `upper_bound`, and can be a quarter of the horizon.
-    pub(super) fn increase(
-        &mut self,
-        horizon: Cost,
-        upper_bound: Option<Cost>,
-        conflict_count: usize,
-        agent_count: usize,
-    ) -> Cost {
-        let gap = upper_bound.map_or(0, |cost| cost.saturating_sub(horizon));
-        let first_step = if conflict_count <= MAX_RESIDUAL_COUNT { 1 } else { (gap / 64).max(1) };
-        let step = first_step << self.increase_count.min(6);
+    /// The step doubles with each stall. With many conflicts it also grows with the gap.
+    fn increase(&mut self, upper_bound: Option<Cost>, agent_count: usize) {
+        let gap = upper_bound.map_or(0, |cost| cost.saturating_sub(self.horizon));
+        let is_residual = self.conflict_count <= tuning::MAX_RESIDUAL_COUNT;
+        let first_step = if is_residual { 1 } else { (gap / tuning::SMALL_STEP_DIVISOR).max(1) };
+        let step = first_step << self.increase_count.min(tuning::MAX_DOUBLING_COUNT);
         self.increase_count += 1;
-        let proportional_step =
-            horizon as usize * conflict_count.min(agent_count) / (4 * agent_count);
-        horizon + step.max(proportional_step as Cost)
+        let proportional_step = self.horizon as usize * self.conflict_count.min(agent_count)
+            / (tuning::GROWTH_DIVISOR * agent_count);
+        self.horizon += step.max(proportional_step as Cost);
     }
 }

@@ -20,11 +20,8 @@ use crate::Cell;
 use crate::distance::{DistanceField, UNREACHABLE};
 use crate::graph::{Path, trim_final_waits};
 use crate::model::Model;
+use crate::tuning::{MAX_FIELD_BYTES, MAX_NODE_BYTES};
 
-/// The memory limit of the distance fields.
-const MAX_FIELD_BYTES: usize = 256 << 20;
-/// The memory limit of the nodes, for each 1,000 agents.
-const MAX_NODE_BYTES: usize = 96 << 20;
 /// The work units of moving one agent.
 const AGENT_WORK: usize = 16;
 

@@ -30,23 +30,8 @@ use super::Rng;
 use crate::Cell;
 use crate::graph::{Graph, Path, trim_final_waits};
 use crate::model::Model;
+use crate::tuning;
 
-/// The most pairs of a cell and a time. Each takes 4 bytes.
-const MAX_TABLE_SIZE: usize = 64 << 20;
-/// What each conflict adds to the history of its cell and time.
-const HISTORY_INCREMENT: u16 = 8;
-/// The history decays after this many replans for each agent, counting at least 100 agents.
-const DECAY_PERIOD: usize = 20;
-/// The base cost of a cell that is entered at every step.
-const MAX_BASE_COST: usize = 24;
-/// The base costs are updated whenever this multiple of an update's own work has passed.
-const BASE_COST_PERIOD: u64 = 40;
-/// One replan in this many is global, where agents have space to pass each other.
-const REGION_PERIOD: u32 = 8;
-/// A global replan allows a detour of 2 to this power at most, with a random exponent.
-const MAX_DETOUR_EXPONENT: u32 = 7;
-/// The steps before and after a conflict that a local replan rewrites.
-const WINDOW_MARGIN: usize = 8;
 /// The work units for one step of a local replan.
 const WINDOW_STEP_WORK: usize = 24;
 /// The work units for finding that an agent has no conflict.
@@ -86,7 +71,7 @@ pub(crate) fn compute_max_horizon(graph: &Graph) -> u32 {
 }
 
 fn get_max_horizon(layout: &Layout) -> u32 {
-    (MAX_TABLE_SIZE / layout.layer_size() - 1) as u32
+    (tuning::MAX_TABLE_SIZE / layout.layer_size() - 1) as u32
 }
 
 impl<'a> Negotiation<'a> {
@@ -217,7 +202,9 @@ impl<'a> Negotiation<'a> {
 
     fn start_sweep(&mut self, meter: &mut Meter) -> Result<(), Limit> {
         let agent_count = self.model.agents.len();
-        if self.replans_since_decay >= DECAY_PERIOD * agent_count.max(100) {
+        if self.replans_since_decay
+            >= tuning::DECAY_PERIOD * agent_count.max(tuning::MIN_DECAY_AGENT_COUNT)
+        {
             self.replans_since_decay = 0;
             self.replan_counts.iter_mut().for_each(|count| *count /= 2);
             meter.add_work(self.table.decay_history())?;
@@ -225,9 +212,9 @@ impl<'a> Negotiation<'a> {
         if self.base_cost_due <= meter.work() {
             let work = agent_count * self.horizon / 2 + self.table.layout.size;
             let move_counts = self.table.count_moves();
-            self.table.update_base_costs(&move_counts, self.horizon, MAX_BASE_COST);
+            self.table.update_base_costs(&move_counts, self.horizon, tuning::MAX_BASE_COST);
             self.door = find_door(&self.model.graph, &self.table, &move_counts, self.horizon);
-            self.base_cost_due = meter.work() + BASE_COST_PERIOD * work as u64;
+            self.base_cost_due = meter.work() + tuning::BASE_COST_PERIOD * work as u64;
             meter.add_work(work)?;
         }
         self.sweep.extend((0..agent_count).filter(|&agent| self.table.may_conflict(agent)));
@@ -242,7 +229,11 @@ impl<'a> Negotiation<'a> {
             return CONFLICT_CHECK_WORK;
         }
         for &time in &conflict_times {
-            self.table.raise_history(self.table.paths[agent][time], time, HISTORY_INCREMENT);
+            self.table.raise_history(
+                self.table.paths[agent][time],
+                time,
+                tuning::HISTORY_INCREMENT,
+            );
         }
         self.replan_counts[agent] += 1;
         self.replans_since_decay += 1;
@@ -250,14 +241,15 @@ impl<'a> Negotiation<'a> {
         // In a narrow passage only a different timing helps, which a window cannot find.
         let time = conflict_times[self.rng.random_range(0..conflict_times.len())];
         let cell = self.table.layout.cell(self.table.paths[agent][time] as usize);
-        if self.model.graph.is_narrow(cell) || self.rng.random_ratio(1, REGION_PERIOD) {
+        if self.model.graph.is_narrow(cell) || self.rng.random_ratio(1, tuning::REGION_PERIOD) {
             return self.replace_steps(agent, 0..=self.horizon, Scope::Region);
         }
         let mut work = 0;
-        for cluster in conflict_times.chunk_by(|first, second| second - first <= 2 * WINDOW_MARGIN)
+        for cluster in
+            conflict_times.chunk_by(|first, second| second - first <= 2 * tuning::WINDOW_MARGIN)
         {
-            let first_time = cluster[0].saturating_sub(WINDOW_MARGIN);
-            let last_time = self.horizon.min(cluster[cluster.len() - 1] + WINDOW_MARGIN);
+            let first_time = cluster[0].saturating_sub(tuning::WINDOW_MARGIN);
+            let last_time = self.horizon.min(cluster[cluster.len() - 1] + tuning::WINDOW_MARGIN);
             work += self.replace_steps(agent, first_time..=last_time, Scope::Window);
         }
         work
@@ -294,7 +286,7 @@ impl<'a> Negotiation<'a> {
             self.tiles[agent] = list_tiles(graph, layout, endpoints, get_max_horizon(layout));
             work += 4 * graph.vertex_count();
         }
-        let max_detour = 1 << self.rng.random_range(1..=MAX_DETOUR_EXPONENT);
+        let max_detour = 1 << self.rng.random_range(1..=tuning::MAX_DETOUR_EXPONENT);
         let max_length = self.horizon().min(self.model.distances[agent] + max_detour);
         let tiles = &self.tiles[agent];
         work + self.region_planner.replan(&mut self.table, agent, tiles, max_length, &mut self.rng)

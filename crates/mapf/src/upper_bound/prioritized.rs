@@ -14,13 +14,7 @@ pub(crate) use self::partial_plan::PartialPlan;
 use crate::graph::Path;
 use crate::model::Model;
 use crate::pool::map_in_pool;
-
-/// The map's cells for each agent of a batch. With fewer, its paths would often conflict.
-const CELLS_PER_BATCH_MEMBER: usize = 2048;
-const MAX_BATCH_SIZE: usize = 24;
-/// The maximum batch size times the horizon. The limits are not polled within a batch, and the node
-/// budget of each search is proportional to the horizon.
-const MAX_BATCH_STEP_COUNT: usize = MAX_BATCH_SIZE * 4096;
+use crate::tuning::{CELLS_PER_BATCH_MEMBER, MAX_BATCH_SIZE, MAX_BATCH_STEP_COUNT};
 
 /// The agents in descending order of distance, so that those with the least slack choose first.
 pub(crate) fn sort_by_slack(model: &Model) -> Vec<usize> {

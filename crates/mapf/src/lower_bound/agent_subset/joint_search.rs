@@ -3,18 +3,19 @@
 //! The heuristic, the largest distance to a goal, is consistent: one step lowers no distance by more
 //! than 1.
 
+use std::ops::Range;
+
 use search_core::{AStar, Cost, Flow, Limit, Limits, Meter, Outcome, Problem, Visitor};
 
 use super::SubsetResult;
 use crate::distance::DistanceMap;
 use crate::graph::Graph;
 use crate::model::Model;
+use crate::tuning::MAX_STATE_COUNT;
 use crate::{Agent, Cell};
 
 /// The most agents in a subset. A configuration has up to 5 to that power successors.
 const MAX_AGENT_COUNT: usize = 8;
-/// The most configurations that a search stores: about 300 MB.
-const MAX_STATE_COUNT: usize = 6_000_000;
 /// The work units of generating one configuration.
 const STATE_WORK: u64 = 6;
 
@@ -38,11 +39,12 @@ fn get_coordinate_bits(graph: &Graph) -> u32 {
     graph.width().max(graph.height()).max(2).next_power_of_two().ilog2()
 }
 
-/// Searches for a plan of `agents` alone with a makespan of at most `max_cost`.
+/// Searches for a plan of `agents` alone with a makespan below `horizons.end`. A proper subset
+/// accepts any plan within `horizons.start`.
 pub(crate) fn solve_subset(
     model: &Model,
     agents: &[usize],
-    max_cost: Option<Cost>,
+    horizons: Range<Cost>,
     work_budget: u64,
     meter: &mut Meter,
 ) -> Result<SubsetResult, Limit> {
@@ -62,9 +64,12 @@ pub(crate) fn solve_subset(
     let caller_limits = meter.remaining();
     let state_budget = MAX_STATE_COUNT.min((work_budget / (8 * STATE_WORK)) as usize);
     let states = Some(state_budget.min(meter.max_states()));
-    let limits = Limits { states, cost: max_cost, ..caller_limits };
-    // A proper subset usually fits within the known bound, and any such plan will do.
-    let sufficient_cost = if agents.len() < model.agents.len() { meter.lower_bound() } else { 0 };
+    let limits = Limits {
+        states,
+        cost: (horizons.end < Cost::MAX).then(|| horizons.end - 1),
+        ..caller_limits
+    };
+    let sufficient_cost = if agents.len() < model.agents.len() { horizons.start } else { 0 };
     let report =
         AStar::new(&problem).initial_lower_bound(sufficient_cost).solve_within(start, &limits);
     meter.add(report.stats);

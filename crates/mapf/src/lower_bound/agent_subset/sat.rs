@@ -10,6 +10,7 @@
 //! there. That satisfies every clause, so an unsatisfiable formula refutes the horizon.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use batsat::{Callbacks, Lit, SolverInterface, SolverOpts, lbool};
 use rustc_hash::FxHashMap;
@@ -19,15 +20,12 @@ use super::SubsetResult;
 use crate::distance::DistanceMap;
 use crate::graph::{Graph, Path};
 use crate::model::Model;
+use crate::tuning::{MAX_VARIABLE_COUNT, MIN_AGENT_VARIABLE_COUNT};
 use crate::{Agent, Cell};
 
 /// The work units for encoding one variable, and for one decision of the SAT solver.
 const VARIABLE_WORK: usize = 200;
 const DECISION_WORK: usize = 400;
-/// The most variables in a formula, which keeps the steps between two polls short.
-const MAX_VARIABLE_COUNT: usize = 100_000;
-/// With fewer variables for each agent, a formula omits too many times to refute anything.
-const MIN_AGENT_VARIABLE_COUNT: usize = 200;
 
 pub(crate) enum SatResult {
     Refuted,
@@ -62,12 +60,11 @@ struct Formula<'a, 'limits> {
     directions: FxHashMap<(Cell, Cell, usize), Lit>,
 }
 
-/// Raises the lower bound of `meter` while `agents` alone have no plan within it, up to the
-/// successor of `max_cost`.
+/// Tries `horizons` in order, and raises the lower bound of `meter` while `agents` alone have no plan.
 pub(crate) fn solve_subset(
     model: &Model,
     agents: &[usize],
-    max_cost: Option<Cost>,
+    horizons: Range<Cost>,
     work_budget: u64,
     meter: &mut Meter,
 ) -> Result<SubsetResult, Limit> {
@@ -77,26 +74,30 @@ pub(crate) fn solve_subset(
     if max_variable_count < MIN_AGENT_VARIABLE_COUNT {
         return Ok(SubsetResult::Open);
     }
-    while meter.work() < work_limit && max_cost.is_none_or(|cost| meter.lower_bound() <= cost) {
-        match decide_horizon(model, agents, max_variable_count, work_limit, meter)? {
-            SatResult::Refuted => meter.raise_lower_bound_checked(meter.lower_bound() + 1)?,
+    for horizon in horizons {
+        match decide_horizon(model, agents, horizon, max_variable_count, work_limit, meter)? {
+            SatResult::Refuted => meter.raise_lower_bound_checked(horizon + 1)?,
             SatResult::Solved(paths) => return Ok(SubsetResult::Solved(paths)),
             SatResult::Unknown => break,
+        }
+        if meter.work() >= work_limit {
+            break;
         }
     }
     Ok(SubsetResult::Open)
 }
 
-/// Decides whether `agents` alone have a plan within the lower bound of `meter`, with about
-/// `max_variable_count` variables for each.
+/// Decides whether `agents` alone have a plan within `horizon`, with about `max_variable_count`
+/// variables for each.
 pub(crate) fn decide_horizon(
     model: &Model,
     agents: &[usize],
+    horizon: Cost,
     max_variable_count: usize,
     work_limit: u64,
     meter: &mut Meter,
 ) -> Result<SatResult, Limit> {
-    let (graph, horizon) = (&model.graph, meter.lower_bound() as usize);
+    let (graph, horizon) = (&model.graph, horizon as usize);
     let budget = Budget { work_limit, meter: RefCell::new(meter) };
     let solver = batsat::Solver::new(SolverOpts::default(), budget);
     let mut formula =

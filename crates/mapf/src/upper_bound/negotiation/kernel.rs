@@ -10,13 +10,10 @@ use rand::RngExt;
 use super::layout::{LANE_COUNT, STRIP_WIDTH};
 use super::load;
 use crate::graph::Direction;
+use crate::tuning::{BASE_PENALTY, HISTORY_PENALTY_SHIFT, MOVE_COST};
 use crate::upper_bound::Rng;
 
 pub(super) const INFINITE: u16 = u16::MAX;
-const MOVE_COST: u16 = 2;
-/// A conflict costs `BASE_PENALTY + (history << HISTORY_PENALTY_SHIFT)`.
-const BASE_PENALTY: u16 = 64;
-const HISTORY_PENALTY_SHIFT: u32 = 4;
 
 #[inline(always)]
 pub(super) fn load_tile<S: Simd>(simd: S, values: &[u16], index: usize) -> u16x16<S> {

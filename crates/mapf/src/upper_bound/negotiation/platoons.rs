@@ -9,11 +9,7 @@ use std::ops::RangeInclusive;
 use super::congestion::CongestionTable;
 use super::layout::get_direction;
 use crate::graph::{Direction, Graph};
-
-/// A door is saturated if it is entered in this percentage of all steps.
-const SATURATION_PERCENT: usize = 90;
-/// The majority is taken over this fraction of the horizon, before and after each time.
-const RADIUS_DIVISOR: usize = 4;
+use crate::tuning::{MAJORITY_RADIUS_DIVISOR, SATURATION_PERCENT};
 
 pub(super) struct Door {
     index: usize,
@@ -64,7 +60,7 @@ pub(super) fn find_door(
             .map(|side| if side == sides[0] { 1 } else { -1 });
         balances.push(balances[time] + entries.sum::<i32>());
     }
-    let radius = horizon / RADIUS_DIVISOR;
+    let radius = horizon / MAJORITY_RADIUS_DIVISOR;
     let get_minority_bit = |time: usize| {
         let balance =
             balances[horizon.min(time + radius) + 1] - balances[time.saturating_sub(radius)];

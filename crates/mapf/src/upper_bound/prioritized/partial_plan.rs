@@ -10,10 +10,8 @@ use super::reservations::ReservationTable;
 use crate::Cell;
 use crate::graph::Path;
 use crate::model::Model;
+use crate::tuning::{BASE_NODE_COUNT, NODES_PER_STEP};
 
-/// A search may generate `BASE_NODE_COUNT + NODES_PER_STEP * horizon` nodes. Few succeed later.
-const BASE_NODE_COUNT: usize = 500;
-const NODES_PER_STEP: usize = 10;
 /// The work units of one node.
 const NODE_WORK: usize = 8;
 

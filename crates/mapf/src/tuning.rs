@@ -1,0 +1,130 @@
+//! Every tuning parameter of the makespan solver. None affects whether a result is correct.
+//!
+//! Work is counted in units of about 5 ns. What an operation costs in them is stated beside it.
+
+// Distances
+
+/// The memory for cached distance fields. The others are recomputed on demand.
+pub(crate) const FIELD_CACHE_BYTES: usize = 128 << 20;
+/// The total size of the fields that are computed between two polls of the limits.
+pub(crate) const FIELD_BATCH_BYTES: usize = 2 << 20;
+/// The detour that a cached field covers. It lets an agent step aside by three cells.
+pub(crate) const DEFAULT_DETOUR: u32 = 6;
+
+// Prioritized planning
+
+/// The map's cells for each agent of a parallel batch. With fewer, its paths would often conflict.
+pub(crate) const CELLS_PER_BATCH_MEMBER: usize = 2048;
+pub(crate) const MAX_BATCH_SIZE: usize = 24;
+/// The maximum batch size times the horizon, since the limits are not polled within a batch.
+pub(crate) const MAX_BATCH_STEP_COUNT: usize = MAX_BATCH_SIZE * 4096;
+/// A search may generate `BASE_NODE_COUNT + NODES_PER_STEP * horizon` nodes. Few succeed later.
+pub(crate) const BASE_NODE_COUNT: usize = 500;
+pub(crate) const NODES_PER_STEP: usize = 10;
+
+// Negotiation
+
+/// The most pairs of a cell and a time. Each takes 4 bytes.
+pub(crate) const MAX_TABLE_SIZE: usize = 64 << 20;
+/// What a move costs more than a wait, so that agents do not wander.
+pub(crate) const MOVE_COST: u16 = 2;
+/// A conflict costs `BASE_PENALTY + (history << HISTORY_PENALTY_SHIFT)`: at first a long detour.
+pub(crate) const BASE_PENALTY: u16 = 64;
+pub(crate) const HISTORY_PENALTY_SHIFT: u32 = 4;
+/// What each conflict adds to the history of its cell and time.
+pub(crate) const HISTORY_INCREMENT: u16 = 8;
+/// The history decays after this many replans for each agent, so that past conflicts are forgotten.
+pub(crate) const DECAY_PERIOD: usize = 20;
+/// Fewer agents count as this many, since they would otherwise cycle before a history builds up.
+pub(crate) const MIN_DECAY_AGENT_COUNT: usize = 100;
+/// The base cost of a cell that is entered at every step. It keeps waiting agents out of traffic.
+pub(crate) const MAX_BASE_COST: usize = 24;
+/// The base costs are updated whenever this multiple of an update's own work has passed.
+pub(crate) const BASE_COST_PERIOD: u64 = 40;
+/// One replan in this many is global, where agents have space to pass each other.
+pub(crate) const REGION_PERIOD: u32 = 8;
+/// A global replan allows a detour of 2 to a random power up to this one, so that most are cheap.
+pub(crate) const MAX_DETOUR_EXPONENT: u32 = 7;
+/// The steps before and after a conflict that a local replan rewrites: enough to cross its window.
+pub(crate) const WINDOW_MARGIN: usize = 8;
+/// A door is saturated, and loses by each reversal, if it is entered in this percentage of steps.
+pub(crate) const SATURATION_PERCENT: usize = 90;
+/// A door's majority direction is taken over this fraction of the horizon, before and after a time.
+pub(crate) const MAJORITY_RADIUS_DIVISOR: usize = 4;
+
+// The horizon of negotiation
+
+/// A slice has at least this much work, and this much for each agent and step: about one sweep.
+pub(crate) const MIN_SLICE_WORK: u64 = 20_000;
+pub(crate) const SLICE_WORK_PER_STEP: u64 = 10;
+/// Later slices are this fraction of all work before them, which bounds the overhead of the rounds.
+pub(crate) const SLICE_DIVISOR: u64 = 24;
+/// The maximum conflict count that is residual: a few agents or one missing step may cause it.
+pub(crate) const MAX_RESIDUAL_COUNT: usize = 20;
+/// Progress is a drop of the conflict count to this percentage of what it was.
+pub(crate) const PROGRESS_PERCENT: usize = 85;
+/// A stall is no progress in this percentage of all work so far.
+pub(crate) const STALL_PERCENT: u64 = 30;
+/// Replaces [`STALL_PERCENT`] for a residual conflict count, and once the first plan is overdue.
+pub(crate) const URGENT_STALL_PERCENT: u64 = 12;
+/// The work after which the first plan is overdue: most of a second.
+pub(crate) const OVERDUE_WORK: u64 = 100_000_000;
+/// A difference of this fraction of the lower bound, or of the gap, is closed in one step.
+pub(crate) const SMALL_STEP_DIVISOR: u32 = 64;
+/// The step after a stall doubles at most this many times.
+pub(crate) const MAX_DOUBLING_COUNT: u32 = 6;
+/// A stall with a conflict for each agent raises the horizon by this fraction.
+pub(crate) const GROWTH_DIVISOR: usize = 4;
+/// Without a plan, the horizon is at most `HORIZON_FACTOR * lower_bound + HORIZON_MARGIN`. Replans
+/// get slower with the horizon, and a longer one rarely helps.
+pub(crate) const HORIZON_FACTOR: u32 = 4;
+pub(crate) const HORIZON_MARGIN: u32 = 64;
+
+// Cuts and corridors
+
+/// The congested cells that are examined in one round.
+pub(crate) const MAX_CONGESTED_CELL_COUNT: usize = 32;
+/// The longest line of cells between two obstacles that is tried as a cut. Longer ones rarely bind.
+pub(crate) const MAX_SEGMENT_LENGTH: usize = 12;
+/// The segments whose subsets are tried as one cut, for regions with several doors.
+pub(crate) const MAX_COMBINED_COUNT: usize = 4;
+/// Segments within this Manhattan distance of each other count as one door.
+pub(crate) const DOOR_RADIUS: u16 = 4;
+
+// Exact search of agent subsets
+
+/// Its quota is the primary work times this number over the agent count, within these counts. The
+/// fewer the agents, the likelier it is that exact search decides the instance.
+pub(crate) const SUBSET_SHARE_AGENT_COUNT: u64 = 32;
+pub(crate) const SUBSET_SHARE_RANGE: (u64, u64) = (4, 256);
+/// One search gets this fraction of the quota, since a round has several.
+pub(crate) const SUBSET_BUDGET_DIVISOR: u64 = 3;
+/// The joint search of all agents gets this multiple of that, since only it decides the instance.
+pub(crate) const FULL_SEARCH_FACTOR: u64 = 4;
+/// With at most this many joint configurations, the search over all agents has no budget.
+pub(crate) const MAX_EXHAUSTED_COUNT: usize = 2_000_000;
+/// The most configurations that a joint search stores: about 300 MB.
+pub(crate) const MAX_STATE_COUNT: usize = 6_000_000;
+/// The agents in the first SAT formula, the factor by which they grow, and those in the last.
+pub(crate) const MIN_SAT_AGENT_COUNT: usize = 4;
+pub(crate) const SAT_GROWTH_FACTOR: usize = 4;
+pub(crate) const MAX_SAT_AGENT_COUNT: usize = 64;
+/// The most variables in a formula, which keeps the steps between two polls short.
+pub(crate) const MAX_VARIABLE_COUNT: usize = 100_000;
+/// With fewer variables for each agent, a formula omits too many times to refute anything.
+pub(crate) const MIN_AGENT_VARIABLE_COUNT: usize = 200;
+
+// LaCAM
+
+/// Its quota is this fraction of the primary work, while there is no plan.
+pub(crate) const LACAM_SHARE_DIVISOR: u64 = 2;
+/// It starts after this multiple of the work up to the first prioritized pass, plus a minimum that
+/// suits tiny instances. Negotiation has solved most instances by then.
+pub(crate) const LACAM_DELAY_FACTOR: u64 = 15;
+pub(crate) const MIN_LACAM_DELAY: u64 = 100_000;
+/// The most work by which it is postponed: about 0.1 s.
+pub(crate) const MAX_LACAM_DELAY: u64 = 15_000_000;
+/// The memory limit of its distance fields.
+pub(crate) const MAX_FIELD_BYTES: usize = 256 << 20;
+/// The memory limit of its nodes, for each 1,000 agents.
+pub(crate) const MAX_NODE_BYTES: usize = 96 << 20;
