@@ -81,7 +81,7 @@ impl Grid {
         Ok(Self { width, height, passable })
     }
 
-    /// Creates a grid from rows of text. `.`, a space, `G` and `S` are passable. `#`, `@`, `O`, `T`
+    /// Creates a grid from rows of text. `.`, a space, `E`, `G` and `S` are passable. `#`, `@`, `O`, `T`
     /// and `W` are blocked.
     ///
     /// # Errors
@@ -101,7 +101,7 @@ impl Grid {
             for (column, character) in (0..).zip(text.chars()) {
                 let cell = Cell { row: row as u16, column };
                 passable.push(match character {
-                    '.' | ' ' | 'G' | 'S' => true,
+                    '.' | ' ' | 'E' | 'G' | 'S' => true,
                     '#' | '@' | 'O' | 'T' | 'W' => false,
                     _ => return Err(InvalidGrid::Character { cell, character }),
                 });
