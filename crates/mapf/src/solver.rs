@@ -2,7 +2,7 @@
 
 mod horizon;
 mod options;
-mod schedule;
+pub(crate) mod schedule;
 mod stages;
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@
 use std::convert::Infallible;
 
 use rand::SeedableRng;
-use search_core::{Cost, Limit, Meter, Report};
+use search_core::{Cost, Limit, Meter, Outcome, Report};
 
 use super::Options;
 use super::horizon::NegotiationStage;
@@ -31,8 +31,8 @@ pub(super) trait Stage<'a> {
 
 /// Why a solve ends. The stages return it as an error, so that `?` ends them.
 pub(super) enum Stop {
-    /// The incumbent meets the lower bound.
-    Optimal,
+    /// The incumbent meets the lower bound, or any plan will do.
+    Solved,
     Unsolvable,
     Limit(Limit),
 }
@@ -40,6 +40,22 @@ pub(super) enum Stop {
 impl From<Limit> for Stop {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
+    }
+}
+
+/// The first plan that any stage finds, or `None` if there is no plan. The lower bound of `meter`
+/// must hold for the makespan, and is raised.
+#[cfg_attr(not(test), expect(dead_code))]
+pub(crate) fn find_first_plan(
+    model: &Model,
+    seed: u64,
+    meter: &mut Meter,
+) -> Result<Option<Vec<Path>>, Limit> {
+    let options = Options { seed, ..Options::default() };
+    let schedule = Schedule { accepts_any_plan: true, ..Schedule::new(model, &options, meter) };
+    match schedule.run().outcome {
+        Outcome::Stopped { by, .. } => Err(by),
+        outcome => Ok(outcome.solved().map(Solution::into_paths)),
     }
 }
 
@@ -53,6 +69,7 @@ pub(super) struct Schedule<'a, 'limits> {
     pub(super) ranking: Option<Vec<usize>>,
     options: &'a Options<'a>,
     incumbent: Option<Solution>,
+    accepts_any_plan: bool,
     /// The work of the stages that have a quota.
     secondary_work: u64,
 }
@@ -71,6 +88,7 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
             ranking: None,
             options,
             incumbent: None,
+            accepts_any_plan: false,
             secondary_work: 0,
         }
     }
@@ -78,7 +96,7 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
     pub(super) fn run(mut self) -> Report<Solution> {
         let Err(stop) = self.run_stages();
         match stop {
-            Stop::Optimal => self.meter.solved(self.incumbent.expect("it meets the lower bound")),
+            Stop::Solved => self.meter.solved(self.incumbent.expect("a plan was submitted")),
             Stop::Unsolvable => self.meter.unsolvable(),
             Stop::Limit(limit) => self.meter.stopped(limit, self.incumbent),
         }
@@ -101,7 +119,7 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
                 let (quota, initial_work) = (stage.compute_quota(self), self.meter.work());
                 if let Some(unused_work) = quota.unwrap_or(0).checked_sub(*used_work) {
                     stage.run_slice(self, unused_work)?;
-                    self.check_optimality()?;
+                    self.check_solved()?;
                 }
                 if quota.is_some() {
                     *used_work += self.meter.work() - initial_work;
@@ -124,9 +142,9 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
         Rng::seed_from_u64(self.options.seed)
     }
 
-    fn check_optimality(&self) -> Result<(), Stop> {
-        let is_optimal = self.get_upper_bound() == Some(self.meter.lower_bound());
-        if is_optimal { Err(Stop::Optimal) } else { Ok(()) }
+    fn check_solved(&self) -> Result<(), Stop> {
+        let is_sufficient = |cost| self.accepts_any_plan || cost == self.meter.lower_bound();
+        if self.get_upper_bound().is_some_and(is_sufficient) { Err(Stop::Solved) } else { Ok(()) }
     }
 
     /// Makes the valid plan `paths` the incumbent, if it has a lower makespan.
@@ -136,6 +154,6 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
             self.meter.found_solution(plan.cost());
             self.options.report_plan(self.incumbent.insert(plan));
         }
-        self.check_optimality()
+        self.check_solved()
     }
 }

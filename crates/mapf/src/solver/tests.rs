@@ -6,6 +6,7 @@ use judge_text::generate::Generate;
 use rand::RngExt;
 use search_core::{Limit, Limits, Meter, Outcome, Progress};
 
+use super::schedule::find_first_plan;
 use super::{Options, Solver, solve, solve_with, solve_within};
 use crate::distance::{DistanceField, DistanceMap, UNREACHABLE};
 use crate::graph::Graph;
@@ -48,6 +49,17 @@ fn small_instances_match_exhaustive_search() {
         unsolvable_count += usize::from(solution.is_none());
     }
     assert!((30..200).contains(&unsolvable_count), "{unsolvable_count} are unsolvable");
+}
+
+#[test]
+fn a_first_plan_is_found_exactly_if_one_exists() {
+    for instance in generate_small_instances(5) {
+        let mut meter = Meter::start(&Limits::NONE);
+        let model = crate::model::Model::new(&instance, 1, &mut meter).unwrap();
+        let paths = model.and_then(|model| find_first_plan(&model, 0, &mut meter).unwrap());
+        let result = paths.map(|paths| Solution::from_paths(paths).replay(&instance));
+        assert_eq!(result, compute_optimal_cost(&instance).map(|_| Ok(())));
+    }
 }
 
 #[test]
