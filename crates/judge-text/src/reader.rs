@@ -80,6 +80,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Returns the bytes that have not been consumed, for another parser to continue with.
+    pub fn into_source(mut self) -> impl Read + 'a {
+        self.buffer.truncate(self.end);
+        let buffered = io::Cursor::new(self.buffer.split_off(self.cursor));
+        buffered.chain(self.source.unwrap_or_else(|| Box::new(io::empty())))
+    }
+
     /// The position at which the latest number, list or map row starts.
     #[inline]
     #[doc(alias = "position")]

@@ -8,7 +8,7 @@ use booksort::uva11212::Manuscript;
 use judge_text::{Case, Cases, split_list_items};
 
 use super::ParseError;
-use super::image::find_netpbm_header;
+use super::image::{is_netpbm, is_png};
 use super::list::NumberLine;
 use super::matrix::Matrix;
 use crate::puzzle::Puzzle;
@@ -59,7 +59,7 @@ fn suggest_format<P: Puzzle>(prefix: &[u8]) -> Option<String> {
     let (reads_shelves, reads_floors) = (P::FROM_SHELF.is_some(), P::FROM_FLOOR.is_some());
 
     let (description, arguments) =
-        if prefix.starts_with(b"\x89P") || find_netpbm_header(prefix).is_some() {
+        if is_png(prefix) || text.lines().any(|line| is_netpbm(line.as_bytes())) {
             ("an image", "carpets --input-format image")
         } else if text.contains("type octile") || text.lines().any(|line| line.trim() == "map") {
             ("a Moving AI map", "carpets --input-format map")

@@ -154,6 +154,52 @@ fn a_png_has_any_color_type_and_bit_depth() {
 }
 
 #[test]
+fn the_lower_of_two_levels_is_dark() {
+    for (dark, light) in [(0, 1), (1, 2), (200, 255)] {
+        let image = encode_png(ColorType::Grayscale, BitDepth::Eight, &[dark], &[light]);
+        assert_eq!(get_stdout(IMAGE, image), solve_judge_floor());
+    }
+    let mut wide_mask = Vec::new();
+    let mut encoder = png::Encoder::new(&mut wide_mask, 4, 3);
+    encoder.set_depth(BitDepth::Sixteen);
+    let samples = PANELS.map(|row| row.map(|is_dark| u16::from(!is_dark).to_be_bytes()));
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(samples.as_flattened().as_flattened())
+        .unwrap();
+    assert_eq!(get_stdout(IMAGE, wide_mask), solve_judge_floor());
+
+    // One level, or three, are compared with 50%. A uniform 1 is a full mask.
+    for (samples, expected) in
+        [("0 1 2", "3\n"), ("9 9 9", "3\n"), ("200 200 200", "0\n"), ("1 1 1", "0\n")]
+    {
+        assert_eq!(
+            get_stdout("solve carpets --input-format image", format!("P2 3 1 255 {samples}")),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_png_with_a_truncated_palette_is_an_error() {
+    let mut image = Vec::new();
+    let mut writer = png::Encoder::new(&mut image, 1, 1);
+    writer.set_color(ColorType::Indexed);
+    writer.set_palette(vec![0; 4]);
+    writer.write_header().unwrap().write_image_data(&[1]).unwrap();
+    assert_usage_error(&run_fewest(IMAGE, image), "cannot decode the PNG image");
+}
+
+#[test]
+fn a_binary_raster_after_a_crlf_header_is_an_error() {
+    // The surplus byte of each is whitespace, which could otherwise be a trailer.
+    for image in ["P5\r\n2 1\r\n255\r\n. ", "P4\r\n8 2\r\n.\n", "P4\n8 2 \n.\t"] {
+        assert_usage_error(&run_fewest(IMAGE, image), "line endings converted to CRLF");
+    }
+}
+
+#[test]
 fn an_interlaced_png_equals_its_judge_form() {
     // The 8-bit scanlines of the Adam7 passes 1, 4, 5, 6 (two) and 7, each after filter type 0.
     let scanlines = [&[0, 255][..], &[0; 2], &[0; 3], &[0; 3], &[0; 3], &[0; 5]].concat();
@@ -182,6 +228,9 @@ fn a_netpbm_image_is_plain_or_binary() {
         "\u{feff}Plan 1\n\nP1 4 3 0111 1111 1111".as_bytes(),
         b"P4\n4 3\n\x7f\xf0\xf5",
         b"P2 4 3 1000\n600 0 0 0 0 0 0 0 0 0 0 400\n",
+        b"P1\n4 3\n0111\n1111\n1111\n# the end\n\n",
+        b"P4\n4 3\n\x70\xf0\xf0\r\n",
+        b"P5 4 3 255 \x1b\x1a\x1a\x1a\x1a\x1a\x1a\x1a\x1a\x1a\x1a\x1a",
     ] {
         assert_eq!(get_stdout(IMAGE, image), solve_judge_floor());
     }
@@ -200,7 +249,7 @@ fn an_oversized_or_truncated_image_is_an_error() {
         assert_usage_error(&run_fewest(IMAGE, image), "cannot decode the PBM image");
     }
     for row in ["2 ".repeat(64), "1 ".repeat(20) + "2 " + &"1 ".repeat(43)] {
-        assert_usage_error(&run_fewest(IMAGE, format!("P1 64 1\n{row}")), "found `2`");
+        assert_usage_error(&run_fewest(IMAGE, format!("P1 64 1\n{row}")), "'2'");
     }
     assert_usage_error(&run_fewest(IMAGE, FLOOR), "expected a PNG or PBM image");
 }
