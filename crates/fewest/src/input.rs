@@ -3,20 +3,17 @@
 mod constraints;
 mod detect;
 mod format;
-mod image;
-mod list;
-mod map;
-mod matrix;
 mod source;
 
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
+use std::iter;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use judge_text::{Case, Cases, Place};
+use judge_text::{Cases, Place};
 
 pub(crate) use self::constraints::list_violations;
 pub(crate) use self::detect::PrefixRecorder;
@@ -73,63 +70,54 @@ impl Input {
         visit: impl FnMut(CaseLocation, P::Case) -> Result<()>,
     ) -> Result<()> {
         let mut source = PrefixRecorder::new(source);
-        let result = self.visit_cases(Cases::new(&mut source), selected_number, visit);
+        let mut cases = Cases::new(&mut source);
+        let header_error = cases.read_header(|_| false).err().map(Err);
+        let skipped_line_count = cases.skipped_lines();
+        let cases = iter::from_fn(move || Some(cases.next()?.map(|case| (cases.place(), case))));
+        let cases = header_error.into_iter().chain(cases);
+        let result = self.visit_cases(skipped_line_count, cases, selected_number, visit);
         result.map_err(|error| source.add_suggestion::<P>(error))
     }
 
     /// Calls `visit` for each of `cases`, or only for the one with `selected_number`.
     #[inline]
-    fn visit_cases<C: Case>(
+    fn visit_cases<C>(
         &self,
-        mut cases: Cases<C>,
+        skipped_line_count: u64,
+        cases: impl Iterator<Item = Result<(Place, C), impl Display>>,
         selected_number: Option<NonZeroU64>,
         mut visit: impl FnMut(CaseLocation, C) -> Result<()>,
     ) -> Result<()> {
-        for number in 1.. {
-            let next = cases.next();
-            if number == 1 {
-                self.report_skipped_lines(cases.skipped_lines());
-            }
-            match (next, selected_number) {
-                (Some(Err(error)), _) => return Err(self.convert_error(":", error)),
-                (Some(Ok(_)), Some(selected)) if number < selected.get() => continue,
-                (Some(Ok(case)), _) => {
-                    visit(CaseLocation { number, position: cases.place() }, case)?;
-                }
-                (None, _) => return self.check_case_exists(selected_number, number - 1),
-            }
-            if selected_number.is_some() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn check_case_exists(
-        &self,
-        selected_number: Option<NonZeroU64>,
-        case_count: u64,
-    ) -> Result<()> {
-        if let Some(number) = selected_number.filter(|number| number.get() > case_count) {
-            bail!("there is no case {number}: {} has {case_count}", self.name());
-        }
-        Ok(())
-    }
-
-    /// Prefixes a reader's `error` with the input's name and `separator`, unless cancellation
-    /// caused it.
-    #[cold]
-    pub(crate) fn convert_error(&self, separator: &str, error: impl Display) -> anyhow::Error {
-        match check_cancelled() {
-            Ok(()) => anyhow!(ParseError(format!("{}{separator}{error:#}", self.name()))),
-            Err(Cancelled) => anyhow!(Cancelled),
-        }
-    }
-
-    fn report_skipped_lines(&self, line_count: u64) {
-        if line_count > 0 {
-            let lines = pluralize(line_count, "title line");
+        if skipped_line_count > 0 {
+            let lines = pluralize(skipped_line_count, "title line");
             print_note(format_args!("{}: skipped {lines}", self.name()));
+        }
+        let mut number = 0;
+        for next in cases {
+            number += 1;
+            let (position, case) = next.map_err(|error| self.convert_error(error))?;
+            if selected_number.is_none_or(|selected| selected.get() == number) {
+                visit(CaseLocation { number, position }, case)?;
+                if selected_number.is_some() {
+                    return Ok(());
+                }
+            }
+        }
+        match selected_number {
+            Some(selected) => bail!("there is no case {selected}: {} has {number}", self.name()),
+            None => Ok(()),
+        }
+    }
+
+    /// Prefixes a reader's `error` with the input's name, unless cancellation caused it.
+    #[cold]
+    pub(crate) fn convert_error(&self, error: impl Display) -> anyhow::Error {
+        let message = format!("{error:#}");
+        // A position continues the name, as in `input.txt:3:1`.
+        let padding = if message.starts_with(char::is_numeric) { "" } else { " " };
+        match check_cancelled() {
+            Ok(()) => anyhow!(ParseError(format!("{}:{padding}{message}", self.name()))),
+            Err(Cancelled) => anyhow!(Cancelled),
         }
     }
 }

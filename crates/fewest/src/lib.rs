@@ -14,5 +14,8 @@ mod timer;
 
 pub use cli::Cli;
 pub use output::record::{Format, Printer};
-pub use puzzle::{Cap, Fields, Method, ProblemId, Puzzle, PuzzleId, SolveAll, Task};
+pub use puzzle::{
+    Cap, CaseStream, FormatReader, InputFormat, Method, ProblemId, Puzzle, ReadOptions, SolveAll,
+    Task,
+};
 pub use status::Status;

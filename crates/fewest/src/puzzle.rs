@@ -2,24 +2,22 @@
 
 mod booksort;
 mod carpets;
-mod fields;
+mod format;
 mod ghosts;
 mod registry;
 mod rotation;
 mod uva11212;
 
-use std::fmt::Display;
+use std::fmt::{Display, NumBuffer};
 
-use ::booksort::Shelf;
 use judge_text::Promises;
 use judge_text::draw::{DrawError, Storyboard};
 use judge_text::generate::Generate;
 use search_core::{Cost, Limit, Limits, Outcome, Report};
-use square_carpets::Floor;
+use serde::Serialize;
 
-pub use self::fields::Fields;
-pub(crate) use self::fields::write_number;
-pub use self::registry::{ProblemId, PuzzleId, Task};
+pub use self::format::{CaseStream, FormatReader, InputFormat, ReadOptions};
+pub use self::registry::{ProblemId, Task};
 
 /// A search method. Every method finds the optimal cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -63,19 +61,21 @@ pub trait Puzzle: 'static {
     const SAMPLE: &str = "";
     /// The judge's cost limit, which `--exact` removes.
     const CAP: Option<Cap> = None;
-    /// Whether the judge expects `Case k: ` before the answer to case k.
-    const HAS_CASE_PREFIX: bool = false;
     /// When the fast method expands no nodes, as a clause that follows "when".
     const ZERO_EXPANSION_REASON: &str = "a solution found without search matches a lower bound";
     /// The maximum cost of a solution that [`draw`](Self::draw) accepts.
     const MAX_DRAWN_COST: Option<Cost> = None;
-    /// Converts a permutation to a case, if the puzzle supports `--input-format list`.
-    const FROM_SHELF: Option<fn(Shelf) -> Self::Case> = None;
-    /// Converts a floor to a case, if the puzzle supports matrices, images and maps.
-    const FROM_FLOOR: Option<fn(Floor) -> Self::Case> = None;
+    /// The readers of the input formats other than the judge's.
+    const FORMAT_READERS: &[FormatReader<Self::Case>] = &[];
     /// The fast method for a slice of cases, if it does not search and is faster in batches. By
     /// default, cases are solved one at a time.
     const SOLVE_ALL: Option<SolveAll<Self>> = None;
+
+    /// Recognizes another format in `prefix`, the first lines of an input that is invalid in the
+    /// judge's. Returns its description, and the arguments of `fewest solve` that read it.
+    fn suggest_format(_prefix: &[u8]) -> Option<[&'static str; 2]> {
+        None
+    }
 
     /// Solves `case` by `method` within `limits`.
     fn solve(case: &Self::Case, method: Method, limits: &Limits) -> Report<Self::Solution>;
@@ -108,14 +108,17 @@ pub trait Puzzle: 'static {
     #[doc(alias = "validate")]
     fn replay(case: &Self::Case, solution: &Self::Solution) -> anyhow::Result<()>;
 
+    /// Appends to `out` what the judge expects before the answer to the case with `number`.
+    fn write_case_prefix(_number: u64, _out: &mut Vec<u8>) {}
+
     /// Appends the judge's answer to `out`, without a case prefix or a final newline. By default,
     /// the answer is the cost.
     fn write_answer(solution: &Self::Solution, out: &mut Vec<u8>) {
         write_number(Self::cost(solution), out);
     }
 
-    /// Adds `solution` to the `fields` of its JSON record.
-    fn write_fields(solution: &Self::Solution, fields: &mut Fields);
+    /// Returns a struct of the fields that describe `solution` in a JSON record.
+    fn to_json_fields(solution: &Self::Solution) -> impl Serialize;
 
     /// Checks the size of `case` for [`draw`](Self::draw), before it is solved.
     ///
@@ -132,6 +135,15 @@ pub trait Puzzle: 'static {
     ///
     /// If `case` or `solution` is too large to draw.
     fn draw(case: &Self::Case, solution: &Self::Solution) -> Result<Storyboard, DrawError>;
+}
+
+/// Appends `number` to `out` in decimal.
+#[inline]
+pub(crate) fn write_number(number: impl Into<u64>, out: &mut Vec<u8>) {
+    // For so few bytes, a loop is faster than a call to `memcpy`.
+    for digit in number.into().format_into(&mut NumBuffer::new()).bytes() {
+        out.push(digit);
+    }
 }
 
 /// Returns the cause, if `outcome` stopped because `case` is too large for `method`. The command

@@ -18,6 +18,6 @@ pub use cases::Cases;
 pub use constraints::Promises;
 pub use error::{Error, ErrorKind, Place};
 pub use format_violation::FormatViolation;
-pub use reader::{Digits, Reader, RowFormat, split_list_items};
+pub use reader::{Digits, Reader, RowFormat, TableRow, split_list_items};
 #[cfg(feature = "serde")]
 pub use version::FormatVersion;

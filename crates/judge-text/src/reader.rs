@@ -19,6 +19,7 @@ pub use self::digits::RowFormat;
 pub(crate) use self::grids::CaseContext;
 pub use self::lists::split_list_items;
 pub use self::swar::Digits;
+pub use self::table::TableRow;
 use crate::{Error, ErrorKind, FormatViolation, Place};
 
 /// The buffer doubles whenever it is full, so that a small input touches few pages.

@@ -13,7 +13,7 @@ use thousands::Separable;
 use super::{SolveOptions, Subcommand};
 use crate::output::diagnostics::print_note;
 use crate::output::progress::run_with_progress;
-use crate::output::record::{write_json_record, write_outcome_fields};
+use crate::output::record::JsonStatus;
 use crate::output::terminal::HEADING;
 use crate::puzzle::{Method, Puzzle, describe_size_limit};
 use crate::signals::check_cancelled;
@@ -61,6 +61,19 @@ struct Iteration {
     bound: Cost,
     expanded: u64,
     generated: u64,
+}
+
+#[derive(Serialize)]
+struct JsonRecord<'a> {
+    case: u64,
+    method: String,
+    #[serde(flatten)]
+    status: JsonStatus,
+    expanded: u64,
+    generated: u64,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    iterations: Option<&'a [Iteration]>,
 }
 
 impl Subcommand for Compare {
@@ -172,18 +185,16 @@ impl Measurement {
     }
 
     fn write_json(&self, case_number: u64, out: &mut impl Write) -> io::Result<()> {
-        let mut line = Vec::new();
-        write_json_record(case_number, &mut line, |fields| {
-            fields.add("method", &self.format_method());
-            write_outcome_fields(self.outcome, fields);
-            fields.add("expanded", &self.stats.expanded);
-            fields.add("generated", &self.stats.generated);
-            fields.add("seconds", &self.time.as_secs_f64());
-            if let Some(iterations) = &self.iterations {
-                fields.add("iterations", iterations);
-            }
-        });
-        out.write_all(&line)
+        let record = JsonRecord {
+            case: case_number,
+            method: self.format_method(),
+            status: self.outcome.into(),
+            expanded: self.stats.expanded,
+            generated: self.stats.generated,
+            seconds: self.time.as_secs_f64(),
+            iterations: self.iterations.as_deref(),
+        };
+        writeln!(out, "{}", serde_json::to_string(&record)?)
     }
 }
 

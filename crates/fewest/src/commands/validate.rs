@@ -46,7 +46,7 @@ impl Subcommand for Validate {
                 Ok(case) => case,
                 Err(error) => {
                     drop(cases);
-                    return Err(source.add_suggestion::<P>(self.input.convert_error(":", error)));
+                    return Err(source.add_suggestion::<P>(self.input.convert_error(error)));
                 }
             };
             case_count += 1;

@@ -1,8 +1,9 @@
 //! The record of one case: the judge's answer, or a line of JSON.
 
 use search_core::{Cost, Limit, Limits, Outcome};
+use serde::Serialize;
 
-use crate::puzzle::{Cap, Fields, Puzzle, write_number};
+use crate::puzzle::{Cap, Puzzle, write_number};
 
 /// The output format of `solve`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -45,7 +46,7 @@ impl Printer {
     ) -> bool {
         match self.format {
             Format::Judge => {
-                write_case_prefix::<P>(number, out);
+                P::write_case_prefix(number, out);
                 self.write_answer(outcome, P::cost, P::write_answer, out)
             }
             Format::Json => self.write_json::<P>(number, outcome, out),
@@ -60,7 +61,7 @@ impl Printer {
         outcome: Outcome<&Cost>,
         out: &mut Vec<u8>,
     ) -> bool {
-        write_case_prefix::<P>(number, out);
+        P::write_case_prefix(number, out);
         self.write_answer(outcome, |&cost| cost, |&cost, out| write_number(cost, out), out)
     }
 
@@ -98,61 +99,53 @@ impl Printer {
         outcome: Outcome<&P::Solution>,
         out: &mut Vec<u8>,
     ) -> bool {
-        let mut is_answered = true;
-        write_json_record(number, out, |fields| match outcome {
-            Outcome::Stopped { by: Limit::Cost, .. } if self.cap.is_some() => {
-                fields.add_status("over-cap");
-            }
-            _ => {
-                is_answered = !matches!(outcome, Outcome::Stopped { .. });
-                write_outcome_fields(outcome.map(P::cost), fields);
-                if let Outcome::Solved(solution) | Outcome::Stopped { best: Some(solution), .. } =
-                    outcome
-                {
-                    P::write_fields(solution, fields);
-                }
-            }
-        });
-        is_answered
+        let is_over_cap =
+            self.cap.is_some() && matches!(outcome, Outcome::Stopped { by: Limit::Cost, .. });
+        let status = if is_over_cap { JsonStatus::OverCap } else { outcome.map(P::cost).into() };
+        let solution = match outcome {
+            Outcome::Solved(solution) => Some(solution),
+            Outcome::Stopped { best, .. } if !is_over_cap => best,
+            _ => None,
+        };
+        let record = JsonRecord { case: number, status, solution: solution.map(P::to_json_fields) };
+        serde_json::to_writer(&mut *out, &record).expect("a record has a JSON representation");
+        out.push(b'\n');
+        !matches!(status, JsonStatus::Stopped { .. })
     }
 }
 
-#[inline]
-fn write_case_prefix<P: Puzzle>(number: u64, out: &mut Vec<u8>) {
-    if P::HAS_CASE_PREFIX {
-        out.extend_from_slice(b"Case ");
-        write_number(number, out);
-        out.extend_from_slice(b": ");
-    }
+#[derive(Serialize)]
+struct JsonRecord<S> {
+    case: u64,
+    #[serde(flatten)]
+    status: JsonStatus,
+    #[serde(flatten)]
+    solution: Option<S>,
 }
 
-/// Appends one line to `out`: a JSON object with the field `case`, and those that `write_fields` adds.
-#[inline]
-pub(crate) fn write_json_record(
-    case_number: u64,
-    out: &mut Vec<u8>,
-    write_fields: impl FnOnce(&mut Fields),
-) {
-    out.extend_from_slice(b"{\"case\":");
-    write_number(case_number, out);
-    write_fields(&mut Fields(out));
-    out.extend_from_slice(b"}\n");
+/// The field `status` of a JSON record, with the cost or the bounds.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(tag = "status", rename_all = "kebab-case")]
+pub(crate) enum JsonStatus {
+    Solved {
+        cost: Cost,
+    },
+    Unsolvable,
+    OverCap,
+    Stopped {
+        lower_bound: Cost,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        upper_bound: Option<Cost>,
+    },
 }
 
-/// Adds `status`, and the cost or the bounds of `outcome`.
-#[inline]
-pub(crate) fn write_outcome_fields(outcome: Outcome<Cost>, fields: &mut Fields) {
-    match outcome {
-        Outcome::Solved(cost) => {
-            fields.add_status("solved");
-            fields.add("cost", &cost);
-        }
-        Outcome::Unsolvable => fields.add_status("unsolvable"),
-        Outcome::Stopped { lower_bound, best, .. } => {
-            fields.add_status("stopped");
-            fields.add("lower_bound", &lower_bound);
-            if let Some(upper_bound) = best {
-                fields.add("upper_bound", &upper_bound);
+impl From<Outcome<Cost>> for JsonStatus {
+    fn from(outcome: Outcome<Cost>) -> Self {
+        match outcome {
+            Outcome::Solved(cost) => Self::Solved { cost },
+            Outcome::Unsolvable => Self::Unsolvable,
+            Outcome::Stopped { lower_bound, best, .. } => {
+                Self::Stopped { lower_bound, upper_bound: best }
             }
         }
     }

@@ -1,13 +1,22 @@
 //! Booksort.
 
+pub(super) mod list;
+
+use booksort::uva11212::Manuscript;
 use booksort::{Shelf, Solution, textbook};
 use judge_text::draw::{DrawError, Storyboard};
 use search_core::{Cost, Limits, Report};
+use serde::Serialize;
 
-use super::{Cap, Fields, Method, Puzzle};
-use crate::output::diagnostics::pluralize;
+use super::format::can_parse;
+use super::{Cap, FormatReader, Method, Puzzle};
 
 pub(super) struct Booksort;
+
+#[derive(Serialize)]
+struct JsonFields {
+    moves: Vec<[usize; 3]>,
+}
 
 impl Puzzle for Booksort {
     type Case = Shelf;
@@ -18,9 +27,14 @@ impl Puzzle for Booksort {
     const ALIASES: &[&str] = &["poj3460", "hdu1685", "acwing180"];
     const SAMPLE: &str = include_str!("../../samples/booksort.in");
     const CAP: Option<Cap> = Some(Cap { cost: booksort::JUDGE_CAP, answer: booksort::OVER_CAP });
-    const FROM_SHELF: Option<fn(Shelf) -> Shelf> = Some(|shelf| shelf);
+    const FORMAT_READERS: &[FormatReader<Shelf>] = &[list::create_reader()];
     const ZERO_EXPANSION_REASON: &str =
         "a lookup table has the answer, or greedy moves match the cycle-graph lower bound";
+
+    fn suggest_format(prefix: &[u8]) -> Option<[&'static str; 2]> {
+        list::suggest_format(prefix)
+            .or_else(|| can_parse::<Manuscript>(prefix).then_some(["UVa 11212 input", "uva11212"]))
+    }
 
     fn solve(shelf: &Shelf, method: Method, limits: &Limits) -> Report<Solution> {
         match method {
@@ -41,7 +55,10 @@ impl Puzzle for Booksort {
     }
 
     fn format_size(shelf: &Shelf) -> String {
-        pluralize(shelf.book_count() as u64, "book")
+        match shelf.book_count() {
+            1 => "1 book".to_owned(),
+            book_count => format!("{book_count} books"),
+        }
     }
 
     fn cost(solution: &Solution) -> Cost {
@@ -52,8 +69,8 @@ impl Puzzle for Booksort {
         Ok(solution.replay(shelf)?)
     }
 
-    fn write_fields(solution: &Solution, fields: &mut Fields) {
-        fields.add("moves", &solution.moves().iter().map(|mv| mv.cuts()).collect::<Vec<_>>());
+    fn to_json_fields(solution: &Solution) -> impl Serialize {
+        JsonFields { moves: solution.moves().iter().map(|mv| mv.cuts()).collect() }
     }
 
     fn check_drawable(shelf: &Shelf) -> Result<(), DrawError> {

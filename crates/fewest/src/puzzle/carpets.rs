@@ -1,12 +1,21 @@
 //! Square Carpets.
 
+mod formats;
+mod image;
+
 use judge_text::draw::{DrawError, Storyboard};
 use search_core::{Cost, Limits, Report};
+use serde::Serialize;
 use square_carpets::{Floor, Solution, textbook};
 
-use super::{Fields, Method, Puzzle};
+use super::{FormatReader, Method, Puzzle};
 
 pub(super) struct Carpets;
+
+#[derive(Serialize)]
+struct JsonFields {
+    squares: Vec<[u16; 3]>,
+}
 
 impl Puzzle for Carpets {
     type Case = Floor;
@@ -17,9 +26,13 @@ impl Puzzle for Carpets {
     const ALIASES: &[&str] = &["square-carpets", "poj2032", "aoj1128"];
     const SAMPLE: &str = include_str!("../../samples/carpets.in");
     const MAX_DRAWN_COST: Option<Cost> = Some(square_carpets::MAX_DRAWN_CARPETS);
-    const FROM_FLOOR: Option<fn(Floor) -> Floor> = Some(|floor| floor);
+    const FORMAT_READERS: &[FormatReader<Floor>] = formats::READERS;
     const ZERO_EXPANSION_REASON: &str =
         "reductions force every carpet, or a heuristic cover matches a lower bound";
+
+    fn suggest_format(prefix: &[u8]) -> Option<[&'static str; 2]> {
+        formats::suggest_format(prefix)
+    }
 
     #[inline]
     fn solve(floor: &Floor, method: Method, limits: &Limits) -> Report<Solution> {
@@ -49,9 +62,9 @@ impl Puzzle for Carpets {
         Ok(solution.replay(floor)?)
     }
 
-    fn write_fields(solution: &Solution, fields: &mut Fields) {
+    fn to_json_fields(solution: &Solution) -> impl Serialize {
         let squares = solution.squares().map(|square| [square.row, square.column, square.side]);
-        fields.add("squares", &squares.collect::<Vec<_>>());
+        JsonFields { squares: squares.collect() }
     }
 
     fn draw(floor: &Floor, solution: &Solution) -> Result<Storyboard, DrawError> {

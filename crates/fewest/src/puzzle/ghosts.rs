@@ -3,10 +3,16 @@
 use halloween_ghosts::{Maze, Solution, textbook};
 use judge_text::draw::{DrawError, Storyboard};
 use search_core::{Cost, Limits, Report};
+use serde::Serialize;
 
-use super::{Fields, Method, Puzzle};
+use super::{Method, Puzzle};
 
 pub(super) struct Ghosts;
+
+#[derive(Serialize)]
+struct JsonFields {
+    paths: Vec<Vec<[usize; 2]>>,
+}
 
 impl Puzzle for Ghosts {
     type Case = Maze;
@@ -39,10 +45,10 @@ impl Puzzle for Ghosts {
         Ok(solution.replay(maze)?)
     }
 
-    fn write_fields(solution: &Solution, fields: &mut Fields) {
+    fn to_json_fields(solution: &Solution) -> impl Serialize {
         let paths =
             solution.paths().map(|path| path.map(|cell| [cell.row(), cell.column()]).collect());
-        fields.add("paths", &paths.collect::<Vec<Vec<_>>>());
+        JsonFields { paths: paths.collect() }
     }
 
     fn draw(maze: &Maze, solution: &Solution) -> Result<Storyboard, DrawError> {

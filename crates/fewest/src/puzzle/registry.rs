@@ -20,9 +20,10 @@ pub trait Task {
     fn run<P: Puzzle>(self) -> Self::Output;
 }
 
-/// One of the four puzzles, in its original judge's format.
+/// A contest problem that the command serves: a puzzle together with a judge's formats.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PuzzleId {
+#[non_exhaustive]
+pub enum ProblemId {
     /// Booksort.
     Booksort,
     /// The Rotation Game.
@@ -31,47 +32,22 @@ pub enum PuzzleId {
     Ghosts,
     /// Square Carpets.
     Carpets,
+    /// Booksort in the format of UVa 11212, "Editing a Book".
+    Uva11212,
 }
 
-impl PuzzleId {
-    /// Every puzzle.
-    pub const ALL: &[Self] = &[Self::Booksort, Self::Rotation, Self::Ghosts, Self::Carpets];
+impl ProblemId {
+    /// Every problem.
+    pub const ALL: &[Self] =
+        &[Self::Booksort, Self::Rotation, Self::Ghosts, Self::Carpets, Self::Uva11212];
 
-    /// Runs `task` for this puzzle.
+    /// Runs `task` for this problem.
     pub fn run<T: Task>(self, task: T) -> T::Output {
         match self {
             Self::Booksort => task.run::<Booksort>(),
             Self::Rotation => task.run::<Rotation>(),
             Self::Ghosts => task.run::<Ghosts>(),
             Self::Carpets => task.run::<Carpets>(),
-        }
-    }
-}
-
-/// A contest problem that the command serves: a puzzle together with a judge's formats.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ProblemId {
-    /// A puzzle in its original judge's format.
-    Original(PuzzleId),
-    /// Booksort in the format of problem 11212 at the `UVa` Online Judge, "Editing a Book".
-    Uva11212,
-}
-
-impl ProblemId {
-    /// Every problem.
-    pub const ALL: &[Self] = &[
-        Self::Original(PuzzleId::Booksort),
-        Self::Original(PuzzleId::Rotation),
-        Self::Original(PuzzleId::Ghosts),
-        Self::Original(PuzzleId::Carpets),
-        Self::Uva11212,
-    ];
-
-    /// Runs `task` for this problem.
-    pub fn run<T: Task>(self, task: T) -> T::Output {
-        match self {
-            Self::Original(puzzle) => puzzle.run(task),
             Self::Uva11212 => task.run::<Uva11212>(),
         }
     }
@@ -84,16 +60,6 @@ impl Task for BuildPossibleValue {
 
     fn run<P: Puzzle>(self) -> PossibleValue {
         PossibleValue::new(P::NAME).aliases(P::ALIASES).help(P::ABOUT)
-    }
-}
-
-impl ValueEnum for PuzzleId {
-    fn value_variants<'a>() -> &'a [Self] {
-        Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.run(BuildPossibleValue))
     }
 }
 

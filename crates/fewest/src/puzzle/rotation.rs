@@ -3,10 +3,17 @@
 use judge_text::draw::{DrawError, Storyboard};
 use rotation_game::{Board, Solution, textbook};
 use search_core::{Cost, Limits, Report};
+use serde::Serialize;
 
-use super::{Fields, Method, Puzzle, SolveAll};
+use super::{Method, Puzzle, SolveAll};
 
 pub(super) struct Rotation;
+
+#[derive(Serialize)]
+struct JsonFields {
+    moves: String,
+    symbol: u8,
+}
 
 impl Puzzle for Rotation {
     type Case = Board;
@@ -44,9 +51,8 @@ impl Puzzle for Rotation {
         solution.write_answer(out);
     }
 
-    fn write_fields(solution: &Solution, fields: &mut Fields) {
-        fields.add("moves", &solution.letters());
-        fields.add("symbol", &solution.symbol().number());
+    fn to_json_fields(solution: &Solution) -> impl Serialize {
+        JsonFields { moves: solution.letters(), symbol: solution.symbol().number() }
     }
 
     fn draw(board: &Board, solution: &Solution) -> Result<Storyboard, DrawError> {

@@ -4,10 +4,11 @@ use booksort::uva11212::Manuscript;
 use booksort::{Shelf, Solution};
 use judge_text::draw::{DrawError, Storyboard};
 use search_core::{Cost, Limits, Report};
+use serde::Serialize;
 
-use super::booksort::Booksort;
-use super::{Fields, Method, Puzzle};
-use crate::output::diagnostics::pluralize;
+use super::booksort::{Booksort, list};
+use super::format::can_parse;
+use super::{FormatReader, Method, Puzzle, write_number};
 
 pub(super) struct Uva11212;
 
@@ -19,9 +20,13 @@ impl Puzzle for Uva11212 {
     const ABOUT: &str = "Editing a Book: Booksort in UVa 11212's format";
     const ALIASES: &[&str] = &["editing-a-book"];
     const SAMPLE: &str = include_str!("../../samples/uva11212.in");
-    const HAS_CASE_PREFIX: bool = true;
-    const FROM_SHELF: Option<fn(Shelf) -> Manuscript> = Some(Manuscript::from);
+    const FORMAT_READERS: &[FormatReader<Manuscript>] = &[list::create_reader()];
     const ZERO_EXPANSION_REASON: &str = Booksort::ZERO_EXPANSION_REASON;
+
+    fn suggest_format(prefix: &[u8]) -> Option<[&'static str; 2]> {
+        list::suggest_format(prefix)
+            .or_else(|| can_parse::<Shelf>(prefix).then_some(["Booksort input", "booksort"]))
+    }
 
     fn solve(manuscript: &Manuscript, method: Method, limits: &Limits) -> Report<Solution> {
         Booksort::solve(manuscript.shelf(), method, limits)
@@ -36,7 +41,7 @@ impl Puzzle for Uva11212 {
     }
 
     fn format_size(manuscript: &Manuscript) -> String {
-        pluralize(manuscript.shelf().book_count() as u64, "paragraph")
+        Booksort::format_size(manuscript.shelf()).replace("book", "paragraph")
     }
 
     fn cost(solution: &Solution) -> Cost {
@@ -47,8 +52,14 @@ impl Puzzle for Uva11212 {
         Booksort::replay(manuscript.shelf(), solution)
     }
 
-    fn write_fields(solution: &Solution, fields: &mut Fields) {
-        Booksort::write_fields(solution, fields);
+    fn write_case_prefix(number: u64, out: &mut Vec<u8>) {
+        out.extend_from_slice(b"Case ");
+        write_number(number, out);
+        out.extend_from_slice(b": ");
+    }
+
+    fn to_json_fields(solution: &Solution) -> impl Serialize {
+        Booksort::to_json_fields(solution)
     }
 
     fn check_drawable(manuscript: &Manuscript) -> Result<(), DrawError> {

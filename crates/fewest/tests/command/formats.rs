@@ -303,8 +303,8 @@ fn another_format_given_as_judge_input_names_its_flag() {
 #[test]
 fn an_option_that_does_not_apply_is_an_error() {
     for (line, expected) in [
-        ("solve ghosts --input-format map", "is for carpets, not ghosts"),
-        ("show carpets --input-format list", "is for booksort, not carpets"),
+        ("solve ghosts --input-format map", "ghosts has no `--input-format map`"),
+        ("show carpets --input-format list", "carpets has no `--input-format list`"),
         ("solve booksort --target a", "--target requires `--input-format list`"),
         ("solve carpets --input-format map --invert", "--invert requires"),
         ("solve carpets --input-format map --case 2", "there is no case 2"),

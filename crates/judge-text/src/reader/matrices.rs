@@ -132,7 +132,7 @@ impl Reader<'_> {
         let (mut row_count, mut empty_row_start) = (0, None);
         let max_length = max_side.saturating_add(1).saturating_mul(MAX_CELL_LENGTH);
         while let Some(row) = self.read_table_row(max_length)? {
-            if row.text.chars().all(is_separator) {
+            if row.is_blank() {
                 let width = first_row.as_ref().map_or(usize::MAX, |row| row.digit_offsets.len());
                 if count_delimiters(&row.text) >= width.max(2) - 1 {
                     empty_row_start.get_or_insert(row.start);

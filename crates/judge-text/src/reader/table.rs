@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use super::Reader;
 use super::titles::RULE_CHARACTERS;
 use super::tokens::describe_found;
+use super::{Reader, is_separator};
 use crate::{Error, Place};
 
 /// One row of a table.
@@ -17,6 +17,11 @@ pub struct TableRow {
 }
 
 impl TableRow {
+    /// Whether the row has only separators, as a spreadsheet exports an empty row.
+    pub fn is_blank(&self) -> bool {
+        self.text.chars().all(is_separator)
+    }
+
     /// Returns the byte offset of `part`, which must be a slice of `self.text`.
     pub(super) fn find_offset(&self, part: &str) -> usize {
         part.as_ptr().addr() - self.text.as_ptr().addr()
@@ -36,7 +41,11 @@ impl TableRow {
 
 impl Reader<'_> {
     /// Reads the next line that is not blank, or returns `None` at the end of the data.
-    pub(super) fn read_table_row(&mut self, max_length: usize) -> Result<Option<TableRow>, Error> {
+    ///
+    /// # Errors
+    ///
+    /// If it has more than `max_length` bytes, or is not UTF-8.
+    pub fn read_table_row(&mut self, max_length: usize) -> Result<Option<TableRow>, Error> {
         // A tab may delimit an empty cell.
         let next = self.skip_while(|next| next.is_whitespace() && next != '\t')?;
         if next.is_none()

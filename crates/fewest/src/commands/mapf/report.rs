@@ -5,8 +5,7 @@ use std::io::{self, BufWriter, Write};
 use mapf::{Outcome, Solution, Summary};
 
 use crate::output::diagnostics::{describe_limit, print_note};
-use crate::output::record::write_outcome_fields;
-use crate::puzzle::Fields;
+use crate::output::record::JsonStatus;
 
 /// The capacity of a Linux pipe.
 const BUFFER_SIZE: usize = 64 << 10;
@@ -75,7 +74,6 @@ impl Report {
     }
 
     fn write_json(&self, output: &mut impl Write) -> io::Result<()> {
-        let mut fields = Vec::new();
         let outcome = match self.summary.outcome.as_ref().map(Solution::cost) {
             Outcome::Solved(cost) => Outcome::Solved(cost),
             Outcome::Unsolvable => Outcome::Unsolvable,
@@ -83,10 +81,8 @@ impl Report {
                 Outcome::Stopped { by, lower_bound: lower_bound as u32, best }
             }
         };
-        write_outcome_fields(outcome, &mut Fields(&mut fields));
-        // `Fields` writes a comma before every field, the first included.
-        fields[0] = b'{';
-        output.write_all(&fields)?;
+        let status = serde_json::to_string(&JsonStatus::from(outcome))?;
+        output.write_all(status.trim_end_matches('}').as_bytes())?;
         if let Some(solution) = self.summary.solution() {
             write!(output, r#","sum_of_costs":{},"paths":"#, solution.sum_of_costs())?;
             solution.write_json_paths(&mut *output)?;
