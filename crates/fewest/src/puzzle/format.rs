@@ -62,7 +62,7 @@ impl<'a, C: 'a> CaseStream<'a, C> {
 }
 
 /// The number of cases that must parse in a suggested format, unless the input ends first.
-const CHECKED_CASE_COUNT: usize = 3;
+pub(super) const CHECKED_CASE_COUNT: usize = 3;
 
 /// Whether `prefix` starts like a valid file of `C`.
 pub(super) fn can_parse<C: Case>(prefix: &[u8]) -> bool {

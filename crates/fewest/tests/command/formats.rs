@@ -249,7 +249,7 @@ fn an_oversized_or_truncated_image_is_an_error() {
         assert_usage_error(&run_fewest(IMAGE, image), "cannot decode the PBM image");
     }
     for row in ["2 ".repeat(64), "1 ".repeat(20) + "2 " + &"1 ".repeat(43)] {
-        assert_usage_error(&run_fewest(IMAGE, format!("P1 64 1\n{row}")), "'2'");
+        assert_usage_error(&run_fewest(IMAGE, format!("P1 64 1\n{row}")), "character 0x32");
     }
     assert_usage_error(&run_fewest(IMAGE, FLOOR), "expected a PNG or PBM image");
 }

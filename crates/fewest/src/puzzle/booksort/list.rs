@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use booksort::{InvalidShelf, Shelf, TargetOrder};
 use judge_text::{Reader, TableRow, split_list_items};
 
+use crate::puzzle::format::CHECKED_CASE_COUNT;
 use crate::puzzle::{CaseStream, FormatReader, InputFormat, ReadOptions};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -25,7 +26,8 @@ pub(in crate::puzzle) fn suggest_format(mut prefix: &[u8]) -> Option<[&'static s
             .is_ok_and(|shelf| shelf.book_count() > 1)
     });
     let options = ReadOptions { target: None, invert: false };
-    if read_list::<Shelf>(&mut prefix, &options).ok()?.cases.take(3).all(|case| case.is_ok()) {
+    let stream = read_list::<Shelf>(&mut prefix, &options);
+    if stream.is_ok_and(|stream| stream.cases.take(CHECKED_CASE_COUNT).all(|case| case.is_ok())) {
         return Some(["one permutation per line", "booksort --input-format list"]);
     }
     let arguments = "booksort --input-format list --target 'LABELS'";

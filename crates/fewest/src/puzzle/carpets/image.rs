@@ -2,9 +2,9 @@
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
-use anyhow::{Context, Result, ensure};
-use image::ImageDecoder;
+use anyhow::{Context, Result, anyhow, ensure};
 use image::codecs::pnm::PnmDecoder;
+use image::{ImageDecoder, ImageError};
 use judge_text::Reader;
 use square_carpets::{Floor, FloorBuilder};
 
@@ -73,11 +73,11 @@ fn decode_png(source: &mut dyn Read) -> Result<Raster> {
 /// Whitespace and comments may follow the raster, unless it `may_be_shifted` into them.
 fn decode_netpbm(source: &mut dyn Read, may_be_shifted: bool) -> Result<Raster> {
     let mut source = BufReader::new(source);
-    let decoder = PnmDecoder::new(&mut source)?;
+    let decoder = PnmDecoder::new(&mut source).map_err(describe_error)?;
     let (size @ (width, _), color_type) = (decoder.dimensions(), decoder.color_type());
     check_size(size)?;
     let mut bytes = vec![0; decoder.total_bytes() as usize];
-    decoder.read_image(&mut bytes)?;
+    decoder.read_image(&mut bytes).map_err(describe_error)?;
 
     let mut trailer = Vec::new();
     source.take(MARGIN_LENGTH).read_to_end(&mut trailer)?;
@@ -99,6 +99,16 @@ fn decode_netpbm(source: &mut dyn Read, may_be_shifted: bool) -> Result<Raster> 
     }
     let channel_count = color_type.channel_count().into();
     Ok(Raster { bytes, width: width as usize, channel_count, is_16_bit })
+}
+
+/// Keeps only the message of `error`, because its source repeats it.
+fn describe_error(error: ImageError) -> anyhow::Error {
+    match error {
+        ImageError::IoError(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+            anyhow!("the file ends before its last pixel")
+        }
+        error => anyhow!("{error}"),
+    }
 }
 
 /// Checks the dimensions from an image's header, before any pixel is decoded.
