@@ -75,7 +75,7 @@ fn a_case_gives_the_same_bytes_for_any_job_count_and_position() {
 fn a_stopped_case_prints_its_bounds_and_the_run_continues() {
     let books: Vec<_> = (1..=15).rev().map(|book| book.to_string()).collect();
     let input = format!("2\n15\n{}\n1\n1\n", books.join(" "));
-    let line = "solve booksort --exact --method textbook --time-limit 50ms";
+    let line = "solve booksort --exact --method textbook --time-limit 0s";
 
     let result = run_fewest(line, &*input);
     let (stopped, rest) = result.stdout.split_once('\n').unwrap();
