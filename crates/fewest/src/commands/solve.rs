@@ -1,21 +1,17 @@
 //! `fewest solve`: a pipeline from a stream of cases to a stream of records.
 //!
-//! 1. The [`reader`] parses cases into batches, which wait in the [`case_queue`].
-//! 2. The [`scheduler`]'s threads pop chunks of cases, and solve them.
+//! 1. The [`reader`] parses cases into batches.
+//! 2. The [`scheduler`] solves chunks of each batch on rayon.
 //! 3. The [`reorder_buffer`] writes the records in input order.
 //!
-//! Each queue is bounded, so memory use does not grow with the input.
+//! The buffer is bounded and blocks the reader, so memory use does not grow with the input.
 
-mod case_queue;
 mod context;
 mod reader;
 mod reorder_buffer;
 mod scheduler;
-mod sync;
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::thread;
 
 use anyhow::{Context, Result};
 
@@ -49,26 +45,22 @@ impl Subcommand for Solve {
         let options = &self.options;
         let source = options.open_input()?;
         let is_exact = options.exact || options.format.is_exact();
-        let progress_bar = ProgressBar::start();
         let context = SolveContext {
             method: self.method,
             printer: Printer { format: self.format, cap: P::CAP.filter(|_| !is_exact) },
             time_limit: options.time_limit,
-            output: Arc::new(ReorderBuffer::new(progress_bar.make_stdout_writer())),
-            progress_bar,
+            output: ReorderBuffer::new(ProgressBar::start()),
         };
         let first_number = options.case.map_or(1, u64::from);
-        let scheduler = Scheduler::<P>::new(&context, self.jobs, first_number);
+        let mut scheduler = Scheduler::new(context, self.jobs, first_number);
 
-        let read_result = thread::scope(|scope| {
-            read_batches::<P>(options, source, |batch, is_last| {
-                scheduler.submit_batch(scope, batch, is_last);
-            })
-        });
-        if context.output.has_stopped_case() {
+        let read_result =
+            read_batches::<P>(options, source, |batch| scheduler.submit_batch::<P>(batch));
+        let (has_stopped_case, write_result) = scheduler.context.output.finish();
+        if has_stopped_case {
             *status = Status::Stopped;
         }
-        context.output.take_error().context("cannot write the answers")?;
+        write_result.context("cannot write the answers")?;
         read_result
     }
 }

@@ -30,11 +30,6 @@ impl Source {
         Ok(Self::new(handle.try_clone_to_owned()?.into()))
     }
 
-    /// Whether the next read may have to wait for a writer.
-    pub(crate) fn may_block(&self) -> bool {
-        !self.is_regular_file && self.poll_readable(Duration::ZERO) != Some(true)
-    }
-
     /// Waits up to `timeout` for data or the end of the file. `None` if polling is unsupported.
     #[cfg(unix)]
     fn poll_readable(&self, timeout: Duration) -> Option<bool> {

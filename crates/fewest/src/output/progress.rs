@@ -105,19 +105,6 @@ impl ProgressBar {
         }
         print()
     }
-
-    /// Returns a function that writes to standard output without corrupting the line.
-    pub(crate) fn make_stdout_writer(&self) -> impl Fn(&[u8]) -> io::Result<()> + Send + use<> {
-        let state = self.0.as_ref().map(|(state, _)| Arc::clone(state));
-        let state = state.filter(|_| io::stdout().is_terminal());
-        move |text| {
-            let mut state = state.as_ref().and_then(|state| state.lock().ok());
-            if let Some(state) = &mut state {
-                state.erase();
-            }
-            io::Write::write_all(&mut io::stdout(), text)
-        }
-    }
 }
 
 impl Drop for ProgressBar {

@@ -1,32 +1,38 @@
 //! Restores input order to records that are completed out of order.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Condvar, Mutex};
-use std::{io, mem};
+use std::io::{self, IsTerminal, Write};
+use std::mem;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
-use super::sync::{lock_mutex, wait_while};
+use crate::output::progress::ProgressBar;
 use crate::signals::{check_cancelled, request_cancel};
 
-/// A queue of [`Slot`]s, whose text is written front first.
+const NOT_POISONED: &str = "no thread panics while it holds a lock";
+
+/// A queue of [`Slot`]s, whose text is written to standard output front first.
 pub(super) struct ReorderBuffer {
     state: Mutex<BufferState>,
-    not_full: Condvar,
+    slot_removed: Condvar,
+    pub(super) progress_bar: ProgressBar,
 }
 
-type Writer = Box<dyn Fn(&[u8]) -> io::Result<()> + Send>;
-
+#[derive(Default)]
 struct BufferState {
     slots: VecDeque<Arc<Slot>>,
-    writer: Writer,
-    has_waiter: bool,
+    /// The highest first case number of a slot that has been started.
+    last_started: u64,
+    /// Whether a limit stopped a case whose record was written.
     has_stopped_case: bool,
     /// The first write error. All later text is discarded.
     error: Option<io::Error>,
 }
 
 /// The unwritten records of consecutive cases.
-#[derive(Default)]
-pub(super) struct Slot(Mutex<SlotState>);
+pub(super) struct Slot {
+    pub(super) first_number: u64,
+    state: Mutex<SlotState>,
+}
 
 #[derive(Default)]
 struct SlotState {
@@ -39,48 +45,37 @@ impl Slot {
     /// Calls `write_records`, which appends text and returns `false` if a limit stopped a case.
     #[inline]
     pub(super) fn append_records(&self, write_records: impl FnOnce(&mut Vec<u8>) -> bool) {
-        let mut state = lock_mutex(&self.0);
+        let mut state = lock_mutex(&self.state);
         state.has_stopped_case |= !write_records(&mut state.text);
     }
 }
 
 impl ReorderBuffer {
-    pub(super) fn new(writer: impl Fn(&[u8]) -> io::Result<()> + Send + 'static) -> Self {
-        let state = BufferState {
-            slots: VecDeque::new(),
-            writer: Box::new(writer),
-            has_waiter: false,
-            has_stopped_case: false,
-            error: None,
-        };
-        Self { state: Mutex::new(state), not_full: Condvar::new() }
+    pub(super) fn new(progress_bar: ProgressBar) -> Self {
+        Self { state: Mutex::default(), slot_removed: Condvar::new(), progress_bar }
     }
 
-    /// Waits until there are fewer than `capacity` slots, and appends one. Returns `None` once the
-    /// run is cancelled. Calls must not overlap, as their order is the output order.
-    pub(super) fn reserve_slot(&self, capacity: usize) -> Option<Arc<Slot>> {
-        let is_full = |state: &mut BufferState| {
-            state.has_waiter = state.slots.len() >= capacity;
-            state.has_waiter
-        };
-        let mut state = wait_while(&self.not_full, &self.state, is_full);
-        check_cancelled().ok()?;
-        Some(Arc::clone(state.slots.push_back_mut(Arc::default())))
+    /// Waits until there are fewer than `capacity` slots, and appends one.
+    pub(super) fn reserve_slot(&self, first_number: u64, capacity: usize) -> Arc<Slot> {
+        let slot = Arc::new(Slot { first_number, state: Mutex::default() });
+        self.wait_for_length(capacity - 1).slots.push_back(Arc::clone(&slot));
+        slot
     }
 
-    /// Whether `slot` may be completed without its remaining cases. That holds in a cancelled run
-    /// if no record will be written after `slot`; otherwise the gap would misnumber later answers.
-    #[inline]
-    pub(super) fn can_truncate(&self, slot: &Arc<Slot>) -> bool {
-        check_cancelled().is_err() && {
-            let state = lock_mutex(&self.state);
-            state.error.is_some() || state.slots.back().is_some_and(|last| Arc::ptr_eq(last, slot))
+    /// Marks `slot` as started, and returns whether its remaining cases must be solved. A cancelled
+    /// run skips them unless a later slot has started, because a gap would misnumber its answers.
+    pub(super) fn continue_slot(&self, slot: &Slot) -> bool {
+        let mut state = lock_mutex(&self.state);
+        if check_cancelled().is_err() {
+            return state.error.is_none() && slot.first_number < state.last_started;
         }
+        state.last_started = state.last_started.max(slot.first_number);
+        true
     }
 
     /// Marks `slot` as complete, and writes all text that is ready.
     pub(super) fn complete_slot(&self, slot: &Slot) {
-        lock_mutex(&slot.0).is_complete = true;
+        lock_mutex(&slot.state).is_complete = true;
         self.flush_ready();
     }
 
@@ -89,28 +84,37 @@ impl ReorderBuffer {
         let mut state = lock_mutex(&self.state);
         while let Some(front) = state.slots.front() {
             let SlotState { text, has_stopped_case, is_complete } =
-                mem::take(&mut *lock_mutex(&front.0));
+                mem::take(&mut *lock_mutex(&front.state));
             if state.error.is_none() && !text.is_empty() {
                 state.has_stopped_case |= has_stopped_case;
-                state.error = (state.writer)(&text).inspect_err(|_| request_cancel()).err();
+                let write =
+                    || io::stdout().write_all(&text).inspect_err(|_| request_cancel()).err();
+                let shares_terminal = self.progress_bar.is_enabled() && io::stdout().is_terminal();
+                state.error =
+                    if shares_terminal { self.progress_bar.suspend(write) } else { write() };
             }
             if !is_complete {
                 break;
             }
             state.slots.pop_front();
-            if mem::take(&mut state.has_waiter) {
-                self.not_full.notify_one();
-            }
+            self.slot_removed.notify_one();
         }
     }
 
-    /// Whether a limit stopped a case whose record was written.
-    pub(super) fn has_stopped_case(&self) -> bool {
-        lock_mutex(&self.state).has_stopped_case
+    /// Waits for every slot. Returns whether a limit stopped a case, and any write error.
+    pub(super) fn finish(&self) -> (bool, io::Result<()>) {
+        let mut state = self.wait_for_length(0);
+        // Another thread may still hold this buffer, so no drop erases the progress line.
+        self.progress_bar.suspend(|| ());
+        (state.has_stopped_case, state.error.take().map_or(Ok(()), Err))
     }
 
-    /// Returns the write error, if there was one.
-    pub(super) fn take_error(&self) -> io::Result<()> {
-        lock_mutex(&self.state).error.take().map_or(Ok(()), Err)
+    fn wait_for_length(&self, max_length: usize) -> MutexGuard<'_, BufferState> {
+        let is_too_long = |state: &mut BufferState| state.slots.len() > max_length;
+        self.slot_removed.wait_while(lock_mutex(&self.state), is_too_long).expect(NOT_POISONED)
     }
+}
+
+fn lock_mutex<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect(NOT_POISONED)
 }
