@@ -18,7 +18,7 @@ pub mod textbook;
 pub mod uva11212;
 
 #[cfg(feature = "draw")]
-pub use draw::{MAX_DRAWN_BOOKS, draw};
+pub use draw::{MAX_DRAWN_BOOKS, draw, draw_with_labels};
 pub use fast::{distance_within, solve, solve_within};
 pub use judge::{BrokenPromise, JUDGE_CAP, OVER_CAP};
 #[cfg(feature = "draw")]

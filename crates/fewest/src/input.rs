@@ -20,7 +20,7 @@ pub(crate) use self::detect::PrefixRecorder;
 pub(crate) use self::format::FormatOptions;
 pub(crate) use self::source::Source;
 use crate::output::diagnostics::{pluralize, print_note};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{CaseEntry, Puzzle};
 use crate::signals::{Cancelled, check_cancelled};
 
 // A file, or standard input. A doc comment here would replace the subcommands' help text.
@@ -33,11 +33,13 @@ pub(crate) struct Input {
 
 /// The position of a case in its input.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct CaseLocation {
+pub(crate) struct CaseLocation<'a> {
     /// The case number, from 1.
     pub(crate) number: u64,
     /// The line and column at which the case starts.
     pub(crate) position: Place,
+    /// The name that the input gives the case, if any.
+    pub(crate) name: Option<&'a str>,
 }
 
 /// A syntax error, prefixed with the name of the input.
@@ -73,7 +75,9 @@ impl Input {
         let mut cases = Cases::new(&mut source);
         let header_error = cases.read_header(|_| false).err().map(Err);
         let skipped_line_count = cases.skipped_lines();
-        let cases = iter::from_fn(move || Some(cases.next()?.map(|case| (cases.place(), case))));
+        let cases = iter::from_fn(move || {
+            Some(cases.next()?.map(|case| CaseEntry { position: cases.place(), name: None, case }))
+        });
         let cases = header_error.into_iter().chain(cases);
         let result = self.visit_cases(skipped_line_count, cases, selected_number, visit);
         result.map_err(|error| source.add_suggestion::<P>(error))
@@ -84,7 +88,7 @@ impl Input {
     fn visit_cases<C>(
         &self,
         skipped_line_count: u64,
-        cases: impl Iterator<Item = Result<(Place, C), impl Display>>,
+        cases: impl Iterator<Item = Result<CaseEntry<C>, impl Display>>,
         selected_number: Option<NonZeroU64>,
         mut visit: impl FnMut(CaseLocation, C) -> Result<()>,
     ) -> Result<()> {
@@ -95,9 +99,10 @@ impl Input {
         let mut number = 0;
         for next in cases {
             number += 1;
-            let (position, case) = next.map_err(|error| self.convert_error(error))?;
+            let CaseEntry { position, name, case } =
+                next.map_err(|error| self.convert_error(error))?;
             if selected_number.is_none_or(|selected| selected.get() == number) {
-                visit(CaseLocation { number, position }, case)?;
+                visit(CaseLocation { number, position, name: name.as_deref() }, case)?;
                 if selected_number.is_some() {
                     return Ok(());
                 }

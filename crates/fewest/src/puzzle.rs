@@ -16,7 +16,7 @@ use judge_text::generate::Generate;
 use search_core::{Cost, Limit, Limits, Outcome, Report};
 use serde::Serialize;
 
-pub use self::format::{CaseStream, FormatReader, InputFormat, ReadOptions};
+pub use self::format::{CaseEntry, CaseStream, FormatReader, InputFormat, ReadOptions};
 pub use self::registry::{ProblemId, Task};
 
 /// A search method. Every method finds the optimal cost.
@@ -135,6 +135,19 @@ pub trait Puzzle: 'static {
     ///
     /// If `case` or `solution` is too large to draw.
     fn draw(case: &Self::Case, solution: &Self::Solution) -> Result<Storyboard, DrawError>;
+
+    /// Like [`draw`](Self::draw), for a `case` that was read with `options`.
+    ///
+    /// # Errors
+    ///
+    /// As `draw`.
+    fn draw_as_read(
+        case: &Self::Case,
+        solution: &Self::Solution,
+        _options: &ReadOptions,
+    ) -> Result<Storyboard, DrawError> {
+        Self::draw(case, solution)
+    }
 }
 
 /// Appends `number` to `out` in decimal.

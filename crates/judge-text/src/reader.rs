@@ -20,6 +20,7 @@ pub(crate) use self::grids::CaseContext;
 pub use self::lists::split_list_items;
 pub use self::swar::Digits;
 pub use self::table::TableRow;
+use self::table::TableState;
 use crate::{Error, ErrorKind, FormatViolation, Place};
 
 /// The buffer doubles whenever it is full, so that a small input touches few pages.
@@ -48,6 +49,7 @@ pub struct Reader<'a> {
     line_after_cr: u64,
     token_start: Place,
     pub(crate) case: CaseContext,
+    table: TableState,
     /// The first violation of each requirement, or `None` if they are not recorded.
     pub(crate) violations: Option<Vec<FormatViolation>>,
 }
@@ -77,6 +79,7 @@ impl<'a> Reader<'a> {
             line_after_cr: 0,
             token_start,
             case: CaseContext::new(token_start),
+            table: TableState::default(),
             violations: None,
         }
     }

@@ -56,9 +56,10 @@ impl Subcommand for Show {
                         Ok(storyboard) => storyboard.to_text(get_terminal_width()),
                         Err(reason) => reason + "\n",
                     };
+                    let name = location.name.map_or_default(|name| format!(" ({name})"));
                     write!(
                         anstream::stdout(),
-                        "{separator}{HEADING}Case {number}:{HEADING:#} {text}"
+                        "{separator}{HEADING}Case {number}{name}:{HEADING:#} {text}"
                     )?;
                     separator = "\n";
                 }
@@ -92,7 +93,9 @@ impl Show {
         let is_stopped = matches!(outcome, Outcome::Stopped { .. });
         match describe_size_limit::<P, _>(case, self.method, &outcome) {
             Some(reason) => (Err(reason), is_stopped),
-            None => (draw_outcome::<P>(case, outcome), is_stopped),
+            None => {
+                (draw_outcome::<P>(case, outcome, &self.options.format.read_options), is_stopped)
+            }
         }
     }
 }

@@ -50,7 +50,7 @@ impl Subcommand for Validate {
                 }
             };
             case_count += 1;
-            let location = CaseLocation { number: case_count, position: cases.place() };
+            let location = CaseLocation { number: case_count, position: cases.place(), name: None };
             list_violations(location, &case)
                 .try_for_each(|violation| report_violation(&violation))?;
         }

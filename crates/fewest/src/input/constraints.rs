@@ -10,7 +10,7 @@ pub(crate) fn list_violations<C: Promises>(
     location: CaseLocation,
     case: &C,
 ) -> impl Iterator<Item = String> {
-    let CaseLocation { number, position } = location;
+    let CaseLocation { number, position, .. } = location;
     let count_violation = C::MAX_CASES
         .filter(|max_count| number == max_count + 1)
         .map(|max_count| format!("a file must have at most {max_count} cases: this one has more"));

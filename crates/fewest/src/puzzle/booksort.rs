@@ -9,7 +9,7 @@ use search_core::{Cost, Limits, Report};
 use serde::Serialize;
 
 use super::format::can_parse;
-use super::{Cap, FormatReader, Method, Puzzle};
+use super::{Cap, FormatReader, Method, Puzzle, ReadOptions};
 
 pub(super) struct Booksort;
 
@@ -83,5 +83,15 @@ impl Puzzle for Booksort {
 
     fn draw(shelf: &Shelf, solution: &Solution) -> Result<Storyboard, DrawError> {
         booksort::draw(shelf, solution)
+    }
+
+    fn draw_as_read(
+        shelf: &Shelf,
+        solution: &Solution,
+        options: &ReadOptions,
+    ) -> Result<Storyboard, DrawError> {
+        let labels: Vec<_> =
+            options.list_labels().into_iter().map(list::replace_controls).collect();
+        booksort::draw_with_labels(shelf, solution, &labels)
     }
 }

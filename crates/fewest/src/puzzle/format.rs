@@ -4,7 +4,7 @@ use std::io::Read;
 use std::iter;
 
 use anyhow::Result;
-use judge_text::{Case, Cases, Place};
+use judge_text::{Case, Cases, Place, split_list_items};
 
 /// A value of `--input-format`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -22,7 +22,7 @@ pub enum InputFormat {
 }
 
 /// The options of particular input formats.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ReadOptions {
     /// With `--input-format list`: the goal order, in any labels, such as 'atp6 cox1 nad1'
@@ -31,6 +31,13 @@ pub struct ReadOptions {
     /// With an image: cover the light pixels instead of the dark ones
     #[arg(long)]
     pub invert: bool,
+}
+
+impl ReadOptions {
+    /// Returns the labels of `--target`, which are none without it.
+    pub fn list_labels(&self) -> Vec<&str> {
+        split_list_items(self.target.as_deref().unwrap_or_default()).collect()
+    }
 }
 
 /// A puzzle's reader of one format.
@@ -49,15 +56,26 @@ pub struct FormatReader<C> {
 pub struct CaseStream<'a, C> {
     /// The number of title lines before the first case.
     pub skipped_line_count: u64,
-    /// Each case, with the position at which it starts.
-    pub cases: Box<dyn Iterator<Item = Result<(Place, C)>> + 'a>,
+    /// The cases.
+    pub cases: Box<dyn Iterator<Item = Result<CaseEntry<C>>> + 'a>,
+}
+
+/// One case of an input.
+#[derive(Debug)]
+pub struct CaseEntry<C> {
+    /// The position at which the case starts.
+    pub position: Place,
+    /// The name that the input gives it, if any.
+    pub name: Option<String>,
+    /// The case.
+    pub case: C,
 }
 
 impl<'a, C: 'a> CaseStream<'a, C> {
     /// Creates the stream of an input that is one `case`.
     pub(super) fn from_case(case: C) -> Self {
-        let cases = Box::new(iter::once(Ok((Place { line: 1, column: 1 }, case))));
-        Self { skipped_line_count: 0, cases }
+        let entry = CaseEntry { position: Place { line: 1, column: 1 }, name: None, case };
+        Self { skipped_line_count: 0, cases: Box::new(iter::once(Ok(entry))) }
     }
 }
 

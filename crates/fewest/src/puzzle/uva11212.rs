@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::booksort::{Booksort, list};
 use super::format::can_parse;
-use super::{FormatReader, Method, Puzzle, write_number};
+use super::{FormatReader, Method, Puzzle, ReadOptions, write_number};
 
 pub(super) struct Uva11212;
 
@@ -68,5 +68,13 @@ impl Puzzle for Uva11212 {
 
     fn draw(manuscript: &Manuscript, solution: &Solution) -> Result<Storyboard, DrawError> {
         Booksort::draw(manuscript.shelf(), solution)
+    }
+
+    fn draw_as_read(
+        manuscript: &Manuscript,
+        solution: &Solution,
+        options: &ReadOptions,
+    ) -> Result<Storyboard, DrawError> {
+        Booksort::draw_as_read(manuscript.shelf(), solution, options)
     }
 }

@@ -99,6 +99,44 @@ fn a_target_gives_the_distance_in_any_labels() {
 }
 
 #[test]
+fn a_list_is_read_as_numpy_and_pandas_write_it() {
+    for input in [
+        "0,1,2,3\n4,3,2,1\n2,1,4,3\n",
+        ",0,1,2,3\n0,3,2,1,0\n1,1,0,3,2\n",
+        "0,1,2,3\n3.0,2.0,1.0,0.0\n1.0,0.0,3.0,2.0\n",
+        "[[4, 3, 2, 1], [2, 1, 4, 3]]",
+        "[[3 2\n  1 0]\n [1 0\n  3 2]]\n",
+        "4.000e+00 3.000e+00 2.000e+00 1.000e+00\n2.000e+00 1.000e+00 4.000e+00 3.000e+00\n",
+    ] {
+        let result = run_fewest(LIST, input);
+        assert_eq!((result.status, &*result.stdout), (0, "3\n2\n"), "{input}");
+    }
+    assert_eq!(run_with_target("a b c", "0,1,2\nc,b,a\n").stdout, "2\n");
+    for input in ["0,1,2\n0,2,1\n", "[0, 1, 2]\n[1, 3, 2]\n", "0 1 2\n2 1\n"] {
+        assert_eq!(get_stdout(LIST, input), "0\n1\n");
+    }
+    assert_usage_error(&run_fewest(LIST, "NA,1,NA\n1,2,3\n"), "found `NA`");
+    assert_usage_error(&run_fewest(LIST, "1.5 2\n"), "found `1.5`");
+}
+
+#[test]
+fn orders_may_have_names_and_are_shown_in_their_labels() {
+    let input = ">first\nnad1 cox1 atp6\n\n> nad1 mutant\natp6 nad1 cox1\n";
+    assert_eq!(run_with_target("atp6 cox1 nad1", input).stdout, "2\n1\n");
+    assert_eq!(get_stdout(LIST, ">a\n2 1\n>b\n1 2\n"), "1\n0\n");
+    assert_usage_error(
+        &run_fewest(LIST, ">a\n>b\n1 2\n"),
+        "1:1: expected a permutation under `>a`",
+    );
+
+    let text =
+        get_stdout("show booksort --input-format list --target atp6,cox1,nad1 --case 2", input);
+    for expected in ["Case 2 (nad1 mutant):", "Exchange [nad1] and [cox1]", "atp6[nad1|cox1]"] {
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
 fn a_matrix_has_any_separator() {
     for separator in ["", " ", ",", ";", "\t", ", "] {
         let rows = PANELS.map(|row| row.map(|panel| u8::from(panel).to_string()).join(separator));

@@ -15,7 +15,7 @@ impl Reader<'_> {
     pub fn read_line(&mut self, max_length: usize) -> Result<String, Error> {
         let mut line = String::new();
         self.token_start = self.cursor_position();
-        self.append_line(&mut line, max_length)?;
+        self.append_text(&mut line, b'\n', max_length)?;
         self.check_encoding(&line)?;
         Ok(line)
     }
@@ -30,7 +30,7 @@ impl Reader<'_> {
     pub fn read_next_line(&mut self, line: &mut String, max_length: usize) -> Result<(), Error> {
         line.clear();
         self.seek_line()?;
-        self.append_line(line, max_length)
+        self.append_text(line, b'\n', max_length)
     }
 
     /// Advances to the text of the next line that is not blank, and returns `false` if there is none.
@@ -45,17 +45,18 @@ impl Reader<'_> {
 
     /// Returns the rest of the line without consuming it, up to about [`MAX_LOOKAHEAD`] bytes.
     pub(super) fn peek_line(&mut self) -> Result<Cow<'_, str>, Error> {
-        let length = self.measure_line()?;
+        let length = self.measure_text(b'\n')?;
         Ok(String::from_utf8_lossy(&self.buffer[self.cursor..][..length]))
     }
 
-    /// Consumes the rest of the line, and appends it to `text`.
-    pub(super) fn append_line(
+    /// Appends the rest of the line to `text`, and consumes it. It stops before any `terminator`.
+    pub(super) fn append_text(
         &mut self,
         text: &mut String,
+        terminator: u8,
         max_length: usize,
     ) -> Result<(), Error> {
-        while let length @ 1.. = self.measure_line()? {
+        while let length @ 1.. = self.measure_text(terminator)? {
             let bytes = &self.buffer[self.cursor..][..length];
             // `from_utf8` is several times as fast on ASCII.
             let part =
@@ -81,15 +82,17 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Buffers the text before the next line break or NUL byte, up to about [`MAX_LOOKAHEAD`] bytes,
-    /// and returns its length.
-    fn measure_line(&mut self) -> Result<usize, Error> {
+    /// Buffers the text before the next `terminator`, line break or NUL byte, up to about
+    /// [`MAX_LOOKAHEAD`] bytes, and returns its length.
+    fn measure_text(&mut self, terminator: u8) -> Result<usize, Error> {
         let mut length = 0;
         while length < MAX_LOOKAHEAD {
             let end = self.end.min(self.cursor + MAX_LOOKAHEAD);
-            length += count_printable_bytes(&self.buffer[self.cursor + length..end]);
+            length += count_printable_bytes(&self.buffer[self.cursor + length..end], terminator);
             match self.peek_char(length) {
-                Ok(Some(character)) if !is_line_break(character) => length += character.len_utf8(),
+                Ok(Some(next)) if !is_line_break(next) && next != terminator.into() => {
+                    length += next.len_utf8();
+                }
                 Err(error) if !matches!(error.kind(), ErrorKind::Encoding) => return Err(error),
                 Err(_) if self.buffer[self.cursor + length] != 0 => length += 1,
                 _ => break,
@@ -99,10 +102,10 @@ impl Reader<'_> {
     }
 }
 
-/// Counts the printable ASCII characters and tabs at the start of `bytes`.
-fn count_printable_bytes(bytes: &[u8]) -> usize {
+/// Counts the printable ASCII characters and tabs at the start of `bytes`, before `terminator`.
+fn count_printable_bytes(bytes: &[u8], terminator: u8) -> usize {
     const BLOCK_SIZE: usize = 16;
-    let is_printable = |byte: &u8| matches!(byte, b' '..=b'~' | b'\t');
+    let is_printable = |&byte: &u8| matches!(byte, b' '..=b'~' | b'\t') && byte != terminator;
     // Unlike `all`, `fold` has no early exit, so it is vectorized.
     let is_printable_block =
         |block: &&[u8; BLOCK_SIZE]| block.iter().fold(true, |all, byte| all & is_printable(byte));

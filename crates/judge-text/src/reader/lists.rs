@@ -37,9 +37,18 @@ fn trim_item(item: &str) -> &str {
         .map_or_else(|| item.trim_matches('"'), |rest| rest.strip_suffix('\'').unwrap_or(rest))
 }
 
+/// Parses an integer, which numpy and pandas may have written as `3.0` or `1.2e+01`.
+fn parse_integer(item: &str) -> Option<u32> {
+    item.parse().ok().or_else(|| {
+        let value = item.parse::<f64>().ok().filter(|_| item.contains('.'))?;
+        (value.fract() == 0.0).then_some(value as i64)?.try_into().ok()
+    })
+}
+
 impl Reader<'_> {
     /// Reads the numbers on the rest of this line, and calls `consume` for each of them. They may be
-    /// quoted, and enclosed in brackets. Error messages call each number `name`.
+    /// quoted, enclosed in brackets, or have a zero fraction.
+    /// Error messages call each number `name`.
     ///
     /// # Errors
     ///
@@ -75,7 +84,7 @@ impl TableRow {
             );
         }
         for item in split_list_items(list) {
-            let Some(number) = item.parse().ok().filter(|number| range.contains(number)) else {
+            let Some(number) = parse_integer(item).filter(|number| range.contains(number)) else {
                 let (min, max) = range.into_inner();
                 return Err(self.reject(item, format_args!("{name} from {min} to {max}")));
             };

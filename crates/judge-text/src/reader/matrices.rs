@@ -23,7 +23,8 @@ struct RowLayout {
 impl RowLayout {
     /// Parses `row`, which has at least one cell.
     fn new(row: &TableRow) -> Result<Self, Error> {
-        let body = row.text.trim_matches(is_separator);
+        let row = &TableRow { start: row.start, text: replace_booleans(&row.text) };
+        let body = row.text.strip_suffix(']').unwrap_or(&row.text).trim_matches(is_separator);
         let delimiter = body.chars().find(|&next| is_delimiter(next));
         let is_run = !body.contains(is_separator) && !body.contains('.');
         let mut digit_offsets = Vec::new();
@@ -87,6 +88,14 @@ impl RowLayout {
     }
 }
 
+/// Replaces each boolean of `text` with a cell of the same length, so that positions do not change.
+fn replace_booleans(text: &str) -> String {
+    let text = ["True", "true", "TRUE"]
+        .iter()
+        .fold(text.to_owned(), |text, word| text.replace(word, "1.00"));
+    ["False", "false", "FALSE"].iter().fold(text, |text, word| text.replace(word, "0.000"))
+}
+
 /// Whether `character` is a comma or a semicolon.
 fn is_delimiter(character: char) -> bool {
     is_separator(character) && !character.is_whitespace()
@@ -100,24 +109,21 @@ fn count_delimiters(gap: &str) -> usize {
     }
 }
 
-/// Whether `text` is `0` or `1`, with an optional zero fraction and zero exponent.
+/// Whether `text` is `0` or `1`, with an optional zero fraction and exponent, as in `1.00e+00`.
 fn is_cell(text: &str) -> bool {
-    text.strip_prefix(['0', '1']).is_some_and(is_zero_fraction)
-}
-
-/// Whether `text` is empty, or like `.`, `.0` or `.00e+00`.
-pub(super) fn is_zero_fraction(text: &str) -> bool {
-    let exponent = text.strip_prefix('.').map(|fraction| fraction.trim_start_matches('0'));
-    text.is_empty()
-        || matches!(exponent, Some("" | "e+00" | "E+00" | "e+000" | "E+000" | "e+0" | "E+0"))
+    let Some(rest) = text.strip_prefix(['0', '1']) else { return false };
+    let exponent = rest.strip_prefix('.').map(|fraction| fraction.trim_matches('0'));
+    rest.is_empty() || matches!(exponent, Some("" | "e+" | "e-" | "E+" | "E-"))
 }
 
 impl Reader<'_> {
     /// Reads rows of 0 and 1 up to the end of the input, and calls `consume(width, words)` for each
     /// of them. Cell `i` is bit `i % 64` of `words[i / 64]`. There is at least one row.
     ///
-    /// A cell may be quoted, or have a zero fraction and exponent, as in `1.0` and `1.00e+00`. The
-    /// cells of a row are separated by whitespace, commas, semicolons or nothing.
+    /// A cell may be quoted, be a boolean, or have a zero fraction and exponent, as in `1.0` and
+    /// `1.00e+00`. The cells of a row are separated by whitespace, commas, semicolons or nothing.
+    /// Rows and headers are those of [`read_table_row`](Self::read_table_row) and
+    /// [`skip_table_header`](Self::skip_table_header).
     ///
     /// # Errors
     ///
@@ -131,6 +137,7 @@ impl Reader<'_> {
         let (mut first_row, mut previous_row) = (None::<RowLayout>, None::<RowLayout>);
         let (mut row_count, mut empty_row_start) = (0, None);
         let max_length = max_side.saturating_add(1).saturating_mul(MAX_CELL_LENGTH);
+        self.skip_table_header(max_length)?;
         while let Some(row) = self.read_table_row(max_length)? {
             if row.is_blank() {
                 let width = first_row.as_ref().map_or(usize::MAX, |row| row.digit_offsets.len());

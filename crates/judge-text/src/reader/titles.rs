@@ -4,7 +4,7 @@
 use std::fmt::Display;
 
 use super::tokens::quote_excerpt;
-use super::{MAX_LOOKAHEAD, Reader, is_separator};
+use super::{MAX_LOOKAHEAD, Reader, TableRow, is_separator, split_list_items};
 use crate::{Error, Place};
 
 /// These bound the time and memory to reject a file of another format.
@@ -24,18 +24,22 @@ const MAX_LEADING_COUNT: u32 = 999;
 const HEADER_LABELS: [&str; 11] =
     ["size", "width", "height", "rows", "columns", "cases", "tests", "w", "h", "n", "t"];
 
+/// The words that programs write for a missing or boolean cell.
+const CELL_WORDS: [&str; 10] =
+    ["na", "<na>", "n/a", "#n/a", "nan", "null", "none", "inf", "true", "false"];
+
 /// Whether `line` is text, such as `POJ 3460 Booksort`, and not mistyped or labeled data.
 ///
 /// A title has a word, or has a letter and no digits, or names columns. It has no two adjacent
 /// numbers, as `Input: 3 3` does, and no long run of digits.
 fn is_title(line: &str) -> bool {
-    if !line.contains(char::is_alphabetic) || is_annotated_number(line) {
+    if !line.contains(char::is_alphabetic) || is_annotated_number(line) || is_table_row(line) {
         return false;
     }
     let tokens: Vec<_> = line.split(is_separator).filter(|token| !token.is_empty()).collect();
     let has_word =
         line.split(|next: char| !next.is_alphabetic()).any(|run| run.chars().count() > 1);
-    let is_text = has_word || !line.contains(char::is_numeric) || are_column_names(&tokens);
+    let is_text = has_word || !line.contains(char::is_numeric) || are_column_names(line);
     let has_adjacent_numbers = tokens.array_windows().any(|[left, right]| {
         left.ends_with(char::is_numeric) && right.starts_with(char::is_numeric)
     });
@@ -45,13 +49,28 @@ fn is_title(line: &str) -> bool {
     is_text && !has_adjacent_numbers && !has_long_number && !is_header_in_words(&tokens)
 }
 
-/// Whether `tokens` are one prefix with consecutive numbers, such as `V1 V2 V3`.
-fn are_column_names(tokens: &[&str]) -> bool {
-    fn split_name(token: &str) -> Option<(&str, u64)> {
-        let name = token.trim_matches('"');
+/// Whether `line` is a row of cells, although it has letters: `NA 1 NA`, `1,yes` or `array([[1],`.
+fn is_table_row(line: &str) -> bool {
+    let is_cell = |item: &str| {
+        item.parse::<f64>().is_ok() || CELL_WORDS.iter().any(|word| word.eq_ignore_ascii_case(item))
+    };
+    let mut fields = line.split([',', ';', '\t']);
+    split_list_items(line).all(is_cell)
+        || fields.any(|field| is_count(field.trim().trim_matches('"')))
+        || line.contains("[[")
+}
+
+fn is_count(token: &str) -> bool {
+    token.parse().is_ok_and(|count: u32| count <= MAX_LEADING_COUNT)
+}
+
+/// Whether the items of `line` are one prefix with consecutive numbers, such as `V1 V2 V3`.
+fn are_column_names(line: &str) -> bool {
+    fn split_name(name: &str) -> Option<(&str, u64)> {
         let (prefix, number) = name.split_at(name.find(char::is_numeric)?);
         Some((prefix, number.parse::<u32>().ok()?.into()))
     }
+    let tokens: Vec<_> = split_list_items(line).collect();
     let Some((prefix, first_number @ 0..=1)) = tokens.first().copied().and_then(split_name) else {
         return false;
     };
@@ -61,7 +80,6 @@ fn are_column_names(tokens: &[&str]) -> bool {
 
 /// Whether `tokens` start like `2 cases` or `width 3 height 2`.
 fn is_header_in_words(tokens: &[&str]) -> bool {
-    let is_count = |token: &str| token.parse().is_ok_and(|count: u32| count <= MAX_LEADING_COUNT);
     let is_label = |token: &str| {
         let word = token.split([':', '=']).next().unwrap_or(token);
         HEADER_LABELS.iter().any(|label| label.eq_ignore_ascii_case(word))
@@ -122,9 +140,10 @@ impl Reader<'_> {
             && line_count < MAX_TITLE_LINE_COUNT
         {
             let mut title = String::new();
-            self.append_line(&mut title, MAX_TITLE_LENGTH)?;
+            self.append_text(&mut title, b'\n', MAX_TITLE_LENGTH)?;
             let requirement = "a file must have no title or other text";
             self.record_violation(self.token_start, requirement, quote_excerpt(&title));
+            self.table.title = Some(TableRow { start: self.token_start, text: title });
             line_count += 1;
         }
         Ok(line_count)

@@ -106,6 +106,8 @@ pub(super) fn describe_found(token: &str, line: &str) -> String {
     if is_output_heading(line) {
         let advice = "the sample output is not input: remove it and its heading";
         format!("{} ({advice})", quote_excerpt(line.trim_end()))
+    } else if token.starts_with("...") {
+        "`...` (numpy prints only part of a large array: use `numpy.savetxt`)".to_owned()
     } else if token.is_empty() {
         "the end of the line".to_owned()
     } else {

@@ -87,6 +87,31 @@ fn matrices_may_have_titles_and_margins() {
 }
 
 #[test]
+fn matrices_read_as_python_numpy_and_pandas_write_them() {
+    for text in [
+        "[[0, 1, 1], [1, 0, 0]]",
+        "[0, 1, 1],\n[1, 0, 0]\n",
+        "[[0 1 1]\n [1 0 0]]\n",
+        "[[0. 1.\r\n  1.]\r\n [1. 0.\r\n  0.]]\r\n",
+        "[[False  True  True]\n [ True False False]]\n",
+        "array([[0, 1, 1],\n       [1, 0, 0]],\n      dtype=uint8)\n",
+        "mask = [[false, true, true], [true, false, false]]",
+        "```json\n[\n\t[\n\t\t0,\n\t\t1,\n\t\t1\n\t],\n\t[1,0,0]\n]\n```\n",
+        "0,1,2\n0,1,1\n1,0,0\n",
+        "0,1,2\nFalse,True,True\nTrue,False,False\n",
+        ",0,1,2\n0,0,1,1\n1,1,0,0\n",
+        "\ta\tb\tc\n0\t0\t1\t1\n1\t1\t0\t0\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,1\n\"2\",1,0,0\n",
+        "   0  1  2\n0  0  1  1\n1  1  0  0\n",
+        ",My floor\n0,1,1\n1,0,0\n",
+    ] {
+        assert_eq!(read_cases(text), [Ok(Matrix(vec![0b110, 0b001]))], "{text}");
+    }
+    assert_eq!(read_cases("0,1\n1,1\n"), [Ok(Matrix(vec![0b10, 0b11]))]);
+    assert_eq!(read_cases("0,1\n1.0,1.0\n"), [Ok(Matrix(vec![0b11]))]);
+}
+
+#[test]
 fn ambiguous_matrices_are_errors() {
     let long_row = "1.0 ".repeat(15);
     for (text, position, cause) in [
@@ -100,6 +125,15 @@ fn ambiguous_matrices_are_errors() {
         ("10 11\n", "1:1", "found `10`"),
         ("1 11\n", "1:3", "found `11`"),
         ("1.0 0.5\n", "1:5", "found `0.5`"),
+        ("NA,1,NA\n1,1,1\n", "1:1", "found `NA`"),
+        ("nan nan\n1 1\n", "1:1", "found `nan`"),
+        ("yes;1;no\n1;1;1\n", "1:1", "found `yes`"),
+        ("[[0, 1], [1, 1],", "1:17", "expected `[` or `]`"),
+        ("[[0, 1], [1, 1", "1:15", "expected `]`"),
+        ("[[0 1\n 2]]", "2:2", "found `2`"),
+        ("[[0 ... 1]]", "1:5", "numpy.savetxt"),
+        ("[[[0, 1]], [[1, 1]]]", "1:3", "found `[0`"),
+        ("[]", "1:2", "an empty cell"),
         ("1.01\n", "1:1", "found `1.01`"),
         ("10.0\n", "1:1", "found `10.0`"),
         ("1.0e+01\n", "1:1", "found `1.0e+01`"),

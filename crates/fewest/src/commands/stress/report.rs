@@ -13,7 +13,7 @@ use super::verdict::{Judge, Judgment, Statistics, Verdict};
 use crate::output::diagnostics::pluralize;
 use crate::output::storyboard::draw_outcome;
 use crate::output::terminal::{HEADING, get_terminal_width};
-use crate::puzzle::{Method, Puzzle};
+use crate::puzzle::{Method, Puzzle, ReadOptions};
 
 /// The timeout for the drawn solution, which is solved without the judge's cost limit.
 const DRAW_TIMEOUT: Duration = Duration::from_millis(500);
@@ -168,7 +168,12 @@ fn draw_solution<P: Puzzle>(failure: &Judgment<P>) -> Option<String> {
     }
     let case = &failure.cases[failure.failing_index].case;
     let limits = Limits { time: Some(DRAW_TIMEOUT), ..Limits::NONE };
-    let storyboard = draw_outcome::<P>(case, P::solve(case, Method::Fast, &limits).outcome).ok()?;
+    let storyboard = draw_outcome::<P>(
+        case,
+        P::solve(case, Method::Fast, &limits).outcome,
+        &ReadOptions::default(),
+    )
+    .ok()?;
     let text = storyboard.to_text(get_terminal_width());
     let Some((limit, _)) = text.match_indices('\n').nth(MAX_SOLUTION_LINES) else {
         return Some(text);

@@ -8,9 +8,11 @@ use booksort::{InvalidShelf, Shelf, TargetOrder};
 use judge_text::{Reader, TableRow, split_list_items};
 
 use crate::puzzle::format::CHECKED_CASE_COUNT;
-use crate::puzzle::{CaseStream, FormatReader, InputFormat, ReadOptions};
+use crate::puzzle::{CaseEntry, CaseStream, FormatReader, InputFormat, ReadOptions};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
+/// Starts a line that names the next permutation, as in FASTA files.
+const NAME_MARKER: char = '>';
 
 pub(in crate::puzzle) const fn create_reader<C: From<Shelf> + 'static>() -> FormatReader<C> {
     FormatReader { format: InputFormat::List, extensions: &[], read: read_list }
@@ -25,7 +27,7 @@ pub(in crate::puzzle) fn suggest_format(mut prefix: &[u8]) -> Option<[&'static s
             .and_then(|order| Shelf::from_labels::<_, str>(split_list_items(previous), &order))
             .is_ok_and(|shelf| shelf.book_count() > 1)
     });
-    let options = ReadOptions { target: None, invert: false };
+    let options = ReadOptions::default();
     let stream = read_list::<Shelf>(&mut prefix, &options);
     if stream.is_ok_and(|stream| stream.cases.take(CHECKED_CASE_COUNT).all(|case| case.is_ok())) {
         return Some(["one permutation per line", "booksort --input-format list"]);
@@ -39,29 +41,63 @@ fn read_list<'a, C: From<Shelf> + 'static>(
     source: &'a mut dyn Read,
     options: &'a ReadOptions,
 ) -> Result<CaseStream<'a, C>> {
-    let list_labels = || split_list_items(options.target.as_deref().unwrap_or_default());
-    let order = options.target.as_ref().map(|_| TargetOrder::new(list_labels())).transpose();
+    let labels = options.list_labels();
+    let order = options.target.as_ref().map(|_| TargetOrder::new(labels.clone())).transpose();
     let order = order.context("invalid --target")?;
     // A line with a label in the wrong letter case must be reported, not skipped as a title.
-    let is_label = |item: &str| list_labels().any(|label| label.eq_ignore_ascii_case(item));
+    let is_label = |item: &str| labels.iter().any(|label| label.eq_ignore_ascii_case(item));
+    let has_names = !labels.iter().any(|label| label.starts_with(NAME_MARKER));
     let mut reader = Reader::new(source);
-    let skipped_line_count = reader.skip_titles(|line| split_list_items(line).any(is_label))?;
+    let title_count = reader.skip_titles(|line| {
+        line.starts_with(NAME_MARKER) || split_list_items(line).any(is_label)
+    })?;
+    let skipped_line_count = title_count + u64::from(reader.skip_table_header(MAX_LINE_BYTES)?);
 
-    let mut rows = iter::from_fn(move || reader.read_table_row(MAX_LINE_BYTES).transpose())
-        .filter(|row| !row.as_ref().is_ok_and(TableRow::is_blank))
-        .peekable();
+    let mut rows =
+        iter::from_fn(move || read_named_row(&mut reader, has_names).transpose()).peekable();
     ensure!(rows.peek().is_some(), "expected a permutation, found the end of the input");
     let cases = rows.zip(1_u64..).map(move |(row, number)| {
-        let row = row?;
+        let (name, row) = row?;
         let shelf = match &order {
-            // A label may contain terminal escape sequences.
             Some(order) => Shelf::from_labels::<_, str>(split_list_items(&row.text), order)
-                .map_err(|error| anyhow!(error.to_string().replace(char::is_control, "\u{fffd}"))),
+                .map_err(|error| anyhow!(replace_controls(&error.to_string()))),
             None => create_shelf(parse_books(&row, number)?),
         };
-        Ok((row.start, shelf.with_context(|| format!("{}: case {number}", row.start))?.into()))
+        let shelf = shelf.with_context(|| format!("{}: case {number}", row.start))?;
+        Ok(CaseEntry { position: row.start, name, case: shelf.into() })
     });
     Ok(CaseStream { skipped_line_count, cases: Box::new(cases) })
+}
+
+/// Reads the next row that is not blank, with the name on the line above it if `has_names`.
+fn read_named_row(
+    reader: &mut Reader,
+    has_names: bool,
+) -> Result<Option<(Option<String>, TableRow)>> {
+    let mut name = None;
+    while let Some(row) = reader.read_table_row(MAX_LINE_BYTES)? {
+        match row.text.trim_start().strip_prefix(NAME_MARKER).filter(|_| has_names) {
+            Some(_) if name.is_some() => break,
+            // A spreadsheet pads the line with delimiters.
+            Some(text) => {
+                name =
+                    Some((row.start, replace_controls(text.trim_end_matches([',', ';']).trim())));
+            }
+            None if row.is_blank() => {}
+            None => return Ok(Some((name.map(|(_, name)| name), row))),
+        }
+    }
+    match name {
+        Some((position, name)) => {
+            bail!("{position}: expected a permutation under `>{name}`, found none")
+        }
+        None => Ok(None),
+    }
+}
+
+/// Makes a label or a name safe to print: it may contain terminal escape sequences.
+pub(super) fn replace_controls(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }
 
 fn parse_books(row: &TableRow, case_number: u64) -> Result<Vec<u16>> {
