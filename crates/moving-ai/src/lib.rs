@@ -13,6 +13,3 @@ pub use map::{Map, Point};
 pub use map_reader::MapReader;
 pub use scenario::{Entry, ScenarioReader};
 pub use terrain::Terrain;
-
-/// Maximum number of title lines above the data. It bounds the time to reject another format.
-const MAX_TITLE_LINE_COUNT: usize = 32;

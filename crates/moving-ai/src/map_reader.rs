@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::{Error, Line, LineReader, MAX_TITLE_LINE_COUNT, Terrain};
+use crate::{Error, Line, LineReader, Terrain};
 
 const EXPECTED_HEADER: &str = "a map header line (`type octile`, `height H`, `width W` or `map`)";
 
@@ -86,11 +86,12 @@ fn parse_row(line: Line<'_>, width: usize, row: &mut Vec<Terrain>) -> Result<(),
 /// Reads through the `map` line, and returns the width and the height.
 fn read_header(reader: &mut LineReader<'_>, max_side: usize) -> Result<(usize, usize), Error> {
     let (mut width, mut height) = (None, None);
-    // If no header follows, the first title line is the error.
-    let mut title_error = None;
-    let mut title_line_count = 0;
+    reader.skip_titles(EXPECTED_HEADER, |text| {
+        let text = text.to_ascii_lowercase();
+        let words: Vec<_> = text.split_whitespace().take(3).collect();
+        matches!(*words, ["type" | "width" | "height", _])
+    })?;
     while let Some(line) = reader.read_line()? {
-        let is_in_header = width.or(height).is_some();
         let text = line.text.to_ascii_lowercase();
         match *text.split_whitespace().take(3).collect::<Vec<_>>() {
             ["type", _] => {}
@@ -100,20 +101,14 @@ fn read_header(reader: &mut LineReader<'_>, max_side: usize) -> Result<(usize, u
             ["height", value] if height.is_none() => {
                 height = Some(parse_side(line, "height", value, max_side)?);
             }
-            ["map"] if is_in_header => {
+            ["map"] => {
                 let expected = if width.is_none() { "`width W`" } else { "`height H`" };
                 return width.zip(height).ok_or_else(|| line.create_error(expected, line.text));
             }
-            _ if is_in_header => return Err(line.create_error(EXPECTED_HEADER, line.text)),
-            _ if title_line_count == MAX_TITLE_LINE_COUNT => break,
-            _ => {
-                title_line_count += 1;
-                title_error.get_or_insert_with(|| line.create_error(EXPECTED_HEADER, line.text));
-            }
+            _ => return Err(line.create_error(EXPECTED_HEADER, line.text)),
         }
     }
-    let title_error = title_error.filter(|_| width.or(height).is_none());
-    Err(title_error.unwrap_or_else(|| reader.create_eof_error(EXPECTED_HEADER)))
+    Err(reader.create_eof_error(EXPECTED_HEADER))
 }
 
 fn parse_side(line: Line<'_>, name: &str, value: &str, max_side: usize) -> Result<usize, Error> {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::iter::FusedIterator;
 use std::str::FromStr;
 
-use crate::{Error, Line, LineReader, MAX_TITLE_LINE_COUNT, Point};
+use crate::{Error, Line, LineReader, Point};
 
 const EXPECTED_ENTRY: &str = "a scenario entry of 9 fields \
     (bucket, map, width, height, start x, start y, goal x, goal y, length)";
@@ -51,30 +51,26 @@ impl<'a> ScenarioReader<'a> {
 
     fn read_entry(&mut self) -> Result<Option<Entry>, Error> {
         let Some(lines) = &mut self.lines else { return Ok(None) };
-        // If no entry follows, the first title line is the error.
-        let mut title_error = None;
-        let mut title_line_count = 0;
-        while let Some(line) = lines.read_line()? {
-            if line.text.starts_with('#') || is_version_line(line.text) {
+        loop {
+            // A column header may follow the version line.
+            if self.has_length.is_none() {
+                lines.skip_titles(EXPECTED_ENTRY, |text| {
+                    is_ignored(text) || count_numbers(text) >= MIN_ENTRY_NUMBER_COUNT
+                })?;
+            }
+            let Some(line) = lines.read_line()? else { return Ok(None) };
+            if is_ignored(line.text) {
                 continue;
             }
-            if self.has_length.is_some() || count_numbers(line.text) >= MIN_ENTRY_NUMBER_COUNT {
-                let (entry, has_length) = parse_entry(line)?;
-                // Otherwise an entry that lacks a coordinate would pass for one without a length.
-                if *self.has_length.get_or_insert(has_length) != has_length {
-                    let [expected, found] = if has_length { [8, 9] } else { [9, 8] };
-                    let expected = format_args!("{expected} fields, as in the first entry");
-                    return Err(Error::unexpected(line.number, expected, found));
-                }
-                return Ok(Some(entry));
+            let (entry, has_length) = parse_entry(line)?;
+            // Otherwise an entry that lacks a coordinate would pass for one without a length.
+            if *self.has_length.get_or_insert(has_length) != has_length {
+                let [expected, found] = if has_length { [8, 9] } else { [9, 8] };
+                let expected = format_args!("{expected} fields, as in the first entry");
+                return Err(Error::unexpected(line.number, expected, found));
             }
-            title_error.get_or_insert_with(|| line.create_error(EXPECTED_ENTRY, line.text));
-            title_line_count += 1;
-            if title_line_count > MAX_TITLE_LINE_COUNT {
-                break;
-            }
+            return Ok(Some(entry));
         }
-        title_error.map_or(Ok(None), Err)
     }
 }
 
@@ -92,8 +88,10 @@ impl Iterator for ScenarioReader<'_> {
 
 impl FusedIterator for ScenarioReader<'_> {}
 
-fn is_version_line(text: &str) -> bool {
-    text.strip_prefix("version").is_some_and(|number| matches!(number.trim(), "1" | "1.0"))
+/// Whether `text` is a comment or the version line.
+fn is_ignored(text: &str) -> bool {
+    let version = text.strip_prefix("version").map(str::trim);
+    text.starts_with('#') || matches!(version, Some("1" | "1.0"))
 }
 
 fn count_numbers(text: &str) -> usize {

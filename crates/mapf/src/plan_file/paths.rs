@@ -7,18 +7,16 @@ use moving_ai::{Error, Line, LineReader};
 use super::scanner::Scanner;
 use crate::{Cell, MAX_AGENT_COUNT, Solution};
 
-/// Skips the lines above the first path, which must exist.
 pub(super) fn read_paths(source: impl Read) -> Result<Solution, Error> {
     let mut reader = LineReader::new(source);
+    reader.skip_titles("`Agent 0:`", is_path)?;
     let mut paths = Vec::new();
     while let Some(line) = reader.read_line()? {
         if paths.len() == MAX_AGENT_COUNT {
             let expected = format_args!("at most {MAX_AGENT_COUNT} agents");
             return Err(Error::unexpected(line.number, expected, "more"));
         }
-        if !paths.is_empty() || is_path(line.text) {
-            paths.push(parse_path(line, paths.len())?);
-        }
+        paths.push(parse_path(line, paths.len())?);
     }
     Ok(Solution::from_paths(paths))
 }

@@ -8,8 +8,6 @@ use super::scanner::Scanner;
 use crate::{Cell, MAX_AGENT_COUNT, Solution};
 
 const EXPECTED_STEP: &str = "a time step `t:(x,y),(x,y),`";
-/// Maximum number of lines above the first time step. It bounds the time to reject another format.
-const MAX_HEADER_LINE_COUNT: usize = 1000;
 
 impl Solution {
     /// Reads a plan in the format of [mapf-visualizer](https://github.com/Kei18/mapf-visualizer).
@@ -57,27 +55,21 @@ impl Solution {
 /// Skips the header, and returns the cells of time step 0.
 fn read_first_step(reader: &mut LineReader<'_>) -> Result<Vec<Cell>, Error> {
     let mut declared_count = None;
-    // If no time step follows, the first title line is the error.
-    let mut title_error = None;
-    for _ in 0..=MAX_HEADER_LINE_COUNT {
-        let Some(line) = reader.read_line()? else { break };
-        if is_step(line.text) {
-            let mut cells = Vec::new();
-            parse_step(line, 0, &mut cells)?;
-            if let Some(agent_count) = declared_count {
-                check_cell_count(line, &cells, agent_count, "as `agents=` declares")?;
-            }
-            return Ok(cells);
+    reader.skip_titles(EXPECTED_STEP, |text| {
+        if let Some(value) = text.strip_prefix("agents=") {
+            declared_count = value.trim().parse().ok();
         }
-        match line.text.split_once('=') {
-            Some(("agents", value)) => declared_count = value.trim().parse().ok(),
-            Some(_) => {}
-            None => {
-                title_error.get_or_insert_with(|| line.create_error(EXPECTED_STEP, line.text));
-            }
-        }
+        is_step(text)
+    })?;
+    let Some(line) = reader.read_line()? else {
+        return Err(reader.create_eof_error(EXPECTED_STEP));
+    };
+    let mut cells = Vec::new();
+    parse_step(line, 0, &mut cells)?;
+    if let Some(agent_count) = declared_count {
+        check_cell_count(line, &cells, agent_count, "as `agents=` declares")?;
     }
-    Err(title_error.unwrap_or_else(|| reader.create_eof_error(EXPECTED_STEP)))
+    Ok(cells)
 }
 
 /// Whether `text` is `t:`, followed by a cell or nothing.

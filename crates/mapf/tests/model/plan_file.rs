@@ -63,7 +63,8 @@ fn reads_the_variants_that_solvers_write() {
 fn errors_give_the_line_and_cause() {
     let too_many_agents = format!("0:{}", "(0,0),".repeat(MAX_AGENT_COUNT + 1));
     for (text, expected) in [
-        ("solved=0\nsolution=\n", "3: expected a time step `t:(x,y),(x,y),`, found the end of"),
+        ("solved=0\nsolution=\n", "1: expected a time step `t:(x,y),(x,y),`, found `solved=0`"),
+        ("", "1: expected a time step `t:(x,y),(x,y),`, found the end of"),
         ("Agent 0: (1,2)->(1,3)", "1: expected a time step `t:(x,y),(x,y),`, found `Agent 0"),
         ("1:(0,0),", "1: expected time step `0:`, found `1:(0,0),`"),
         ("0:(0,0),\n\n2:(0,0),", "3: expected time step `1:`"),
