@@ -8,12 +8,16 @@ use moving_ai::{Error, Line, LineReader, Point};
 use super::{AgentRecord, Scenario};
 use crate::{FileError, FileErrorKind, Grid, MAX_SIDE};
 
+const EXPECTED_SIZE: &str = "the map size `rows columns`";
+
 pub(super) fn read_scenario(source: impl Read, path: &Path) -> Result<Scenario, FileError> {
     let convert_error = |error| FileError::from_read_error(path, &error);
     let mut reader = LineReader::new(source);
-    let (line_number, [height, width]) =
-        read_numbers(&mut reader, "the map size `rows columns`")
-            .map_err(|error| convert_error(error).with_kind(FileErrorKind::WrongFormat))?;
+    // A malformed size has no letter, and so is not skipped as a title.
+    let (line_number, [height, width]) = reader
+        .skip_titles(EXPECTED_SIZE, |text| !text.contains(char::is_alphabetic))
+        .and_then(|()| read_numbers(&mut reader, EXPECTED_SIZE))
+        .map_err(|error| convert_error(error).with_kind(FileErrorKind::WrongFormat))?;
     if ![height, width].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
         let cause = format!("expected 1 to {MAX_SIDE} rows and columns, found `{height} {width}`");
         return Err(FileError::new(path, Some(line_number), cause));

@@ -36,7 +36,7 @@ fn each_format_reads_as_its_users_write_it() {
         ("a.txt", COURSE.to_owned()),
         ("a.TXT", COURSE.replace(". ", ".").replace("@ ", "@")),
         ("a.txt", COURSE.replace(' ', "\t").replace('@', "#")),
-        ("a.txt", format!("{COURSE}// The agents swap.\n")),
+        ("a.txt", format!("Corridor 1\n{COURSE}// The agents swap.\n")),
         ("a.yaml", YAML.to_owned()),
         ("a.yml", YAML.replace(" [", " !!python/tuple [")),
         ("a.yaml", format!("# A corridor\n---\n{YAML}dynamic_obstacles: {{}}\n")),
