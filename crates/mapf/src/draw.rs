@@ -1,39 +1,44 @@
-//! Draws a solution as one looping SVG animation.
+//! Draws a plan as one looping SVG animation.
 //!
-//! The animation is SMIL, which needs no script and so also plays in an `<img>`. One user unit is
-//! one cell. An agent has a keyframe only where its velocity changes.
+//! The animation is SMIL, which needs no script and so also plays in an `<img>`. It has no ids and
+//! no style sheet, so that several can be inlined in one page. On the map, one user unit is one cell.
 
-use std::fmt::{self, Write};
+mod layout;
+mod route;
+mod timeline;
+mod violation;
 
-use crate::{Cell, Grid, Instance, ReplayError, Solution};
+use std::borrow::Cow;
+use std::fmt::{self, Formatter, Write};
+
+use self::layout::Layout;
+use self::route::Route;
+use self::timeline::Timeline;
+use self::violation::Violation;
+use crate::{Cell, Instance, ReplayError, Solution};
 
 const BACKGROUND_COLOR: &str = "#fcfbf8";
-const WALL_COLOR: &str = "#9a9ca3";
+const WALL_COLOR: &str = "#d3d4d8";
 const TEXT_COLOR: &str = "#23262d";
+const VIOLATION_COLOR: &str = "#d1161f";
+/// The color of the agents that a violation does not concern.
+const MUTED_COLOR: &str = "#8d9099";
 
 // Lengths in pixels.
 const MARGIN: f64 = 20.0;
-const HEADER_HEIGHT: f64 = 60.0;
-const CAPTION_CHARACTER_WIDTH: f64 = 9.0;
-const MAX_MAP_SIZE: f64 = 900.0;
-const MAX_CELL_SIZE: f64 = 36.0;
-const MIN_LABELED_CELL_SIZE: f64 = 18.0;
-const MIN_AGENT_RADIUS: f64 = 2.0;
+const LINE_HEIGHT: f64 = 24.0;
+const CHARACTER_WIDTH: f64 = 9.0;
+const MIN_TEXT_WIDTH: f64 = 240.0;
+const MIN_MARKER_RADIUS: f64 = 18.0;
 
-/// In cells. Agents that follow each other around a corner are about twice this far apart.
-const AGENT_RADIUS: f64 = 0.37;
+/// Longer labels are written above their agent.
+const MAX_INNER_LABEL_LENGTH: usize = 3;
+/// With more agents, labels on the goals would hide the map.
+const MAX_LABELED_GOAL_COUNT: usize = 30;
+/// The counter of a longer plan skips time steps, which play too fast to be read.
+const MAX_COUNTER_VALUE_COUNT: usize = 1000;
 
-/// With more agents, trails and goal labels would hide the map.
-const MAX_DETAILED_AGENT_COUNT: usize = 30;
-const MAX_STEP_SECONDS: f64 = 0.5;
-/// Long plans play faster, to stay within this duration.
-const MAX_PLAY_SECONDS: f64 = 60.0;
-/// The duration of the still image before the first step, and after the last.
-const PAUSE_SECONDS: f64 = 1.0;
-
-/// Returns a self-contained SVG animation of `solution`, with `caption` as plain text above the map.
-///
-/// An agent is a disc, and its goal a square of the same color.
+/// Like [`draw_plan`], for a valid `solution` whose agents have no names.
 ///
 /// # Errors
 ///
@@ -44,69 +49,151 @@ pub fn draw(
     caption: &str,
 ) -> Result<String, ReplayError> {
     solution.replay(instance)?;
-    let grid = instance.grid();
-    let cell_size = (MAX_MAP_SIZE / grid.width().max(grid.height()) as f64).min(MAX_CELL_SIZE);
-    // Whole pixels keep the walls sharp.
-    let cell_size = if cell_size < 1.0 { 0.5 } else { cell_size.floor() };
-    let timeline = Timeline::new(solution.cost() as usize);
-    Ok(Animation { grid, paths: solution.paths(), caption, cell_size, timeline }.to_string())
+    Ok(Animation::new(instance, solution, caption, &[], None).to_string())
+}
+
+/// Returns a self-contained SVG animation of `solution`, with `caption` as plain text above the map.
+///
+/// An agent is a disc, its goal a square, and the next cells of its path a line, all in one color.
+/// Agents past the end of `agent_names` are labeled by index.
+///
+/// If `solution` does not [replay](Solution::replay), the animation stops at the first violation,
+/// states it, and circles its cells.
+pub fn draw_plan(
+    instance: &Instance,
+    solution: &Solution,
+    caption: &str,
+    agent_names: &[String],
+) -> String {
+    let violation = solution.replay(instance).err().map(Violation::from);
+    Animation::new(instance, solution, caption, agent_names, violation).to_string()
 }
 
 struct Animation<'a> {
-    grid: &'a Grid,
-    paths: &'a [Vec<Cell>],
+    instance: &'a Instance,
+    makespan: usize,
+    /// The agents in drawing order, with those of the violation last.
+    routes: Vec<(usize, Route<'a>)>,
     caption: &'a str,
-    /// In pixels.
-    cell_size: f64,
+    agent_names: &'a [String],
+    violation: Option<Violation>,
+    layout: Layout,
     timeline: Timeline,
 }
 
 impl fmt::Display for Animation<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { grid, cell_size, .. } = *self;
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (grid, Layout { cell_size, radius, .. }) = (self.instance.grid(), &self.layout);
         let [map_width, map_height] = [grid.width(), grid.height()].map(|n| n as f64 * cell_size);
-        let caption_width = self.caption.chars().count() as f64 * CAPTION_CHARACTER_WIDTH;
-        let width = map_width.max(caption_width) + 2.0 * MARGIN;
-        let height = HEADER_HEIGHT + map_height + MARGIN;
-        let caption = escape_xml(self.caption);
+        let message = self.violation.as_ref().map(|violation| violation.error.to_string());
+        let lines = [(self.caption, TEXT_COLOR)]
+            .into_iter()
+            .chain(message.as_deref().map(|message| (message, VIOLATION_COLOR)));
+        let text_widths = lines.clone().map(|(text, _)| text.chars().count() as f64);
+        let text_width = text_widths.fold(0.0, f64::max) * CHARACTER_WIDTH;
+        let counter_y = MARGIN + lines.clone().count() as f64 * LINE_HEIGHT;
+        let map_y = counter_y + LINE_HEIGHT + MARGIN;
+        let width = map_width.max(text_width).max(MIN_TEXT_WIDTH) + 2.0 * MARGIN;
+        let height = map_y + map_height + MARGIN;
         writeln!(
             f,
             "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' \
              width='{width}' height='{height}' role='img' \
-             font-family='system-ui, Helvetica, Arial, sans-serif'>\n<title>{caption}</title>\n\
-             <rect width='{width}' height='{height}' rx='12' fill='{BACKGROUND_COLOR}'/>\n\
-             <text x='{MARGIN}' y='34' font-size='16' fill='{TEXT_COLOR}'>{caption}</text>"
+             font-family='system-ui, Helvetica, Arial, sans-serif'>\n<title>{}</title>\n\
+             <rect width='{width}' height='{height}' rx='12' fill='{BACKGROUND_COLOR}'/>",
+            escape_xml(self.caption)
         )?;
-        self.write_progress_bar(f, map_width)?;
-        writeln!(f, "<g transform='translate({MARGIN} {HEADER_HEIGHT}) scale({cell_size})'>")?;
+        for ((text, color), index) in lines.zip(0..) {
+            let (y, text) = (MARGIN + 14.0 + f64::from(index) * LINE_HEIGHT, escape_xml(text));
+            writeln!(f, "<text x='{MARGIN}' y='{y}' font-size='16' fill='{color}'>{text}</text>")?;
+        }
+        self.write_counter(f, counter_y)?;
+        self.write_progress_bar(f, counter_y + LINE_HEIGHT, map_width)?;
+        writeln!(f, "<g transform='translate({MARGIN} {map_y}) scale({cell_size})'>")?;
         self.write_walls(f)?;
-        writeln!(f, "<g transform='translate(.5 .5)' font-size='.38' text-anchor='middle'>")?;
-        // Two passes, so that no goal covers an agent.
-        (0..self.paths.len()).try_for_each(|agent| self.write_goal(f, agent))?;
-        (0..self.paths.len()).try_for_each(|agent| self.write_agent(f, agent))?;
+        writeln!(
+            f,
+            "<g transform='translate(.5 .5)' font-size='{radius:.2}' text-anchor='middle' \
+             stroke-width='{:.2}'>",
+            (radius * 0.2).max(1.5 / cell_size)
+        )?;
+        // One pass for each layer, so that nothing covers an agent.
+        (0..self.instance.agents().len()).try_for_each(|agent| self.write_goal(f, agent))?;
+        writeln!(f, "<g fill='none' stroke-linejoin='round' opacity='.7'>")?;
+        self.routes.iter().try_for_each(|(agent, route)| self.write_line(f, *agent, route))?;
+        writeln!(f, "</g>")?;
+        self.routes.iter().try_for_each(|(agent, route)| self.write_agent(f, *agent, route))?;
+        self.write_markers(f)?;
         writeln!(f, "</g></g></svg>")
     }
 }
 
-impl Animation<'_> {
-    fn write_progress_bar(&self, f: &mut fmt::Formatter<'_>, width: f64) -> fmt::Result {
-        let y = HEADER_HEIGHT - 12.0;
-        write!(f, "<rect x='{MARGIN}' y='{y}' height='4' fill='{TEXT_COLOR}'>")?;
-        write!(f, "<animate attributeName='width' values='0;0;{width};{width}'")?;
-        self.timeline.write_timing(f, &[0, self.timeline.makespan])?;
-        writeln!(f, "/></rect>")
+impl<'a> Animation<'a> {
+    fn new(
+        instance: &'a Instance,
+        solution: &'a Solution,
+        caption: &'a str,
+        agent_names: &'a [String],
+        violation: Option<Violation>,
+    ) -> Self {
+        let makespan = solution.cost() as usize;
+        let end_time = violation.as_ref().and_then(|violation| violation.time).unwrap_or(makespan);
+        let paths = solution.paths().iter().enumerate();
+        let mut routes: Vec<_> =
+            paths.filter_map(|(agent, path)| Some((agent, Route::new(path, end_time)?))).collect();
+        if let Some(violation) = &violation {
+            routes.sort_by_key(|(agent, _)| violation.agents.contains(agent));
+        }
+        let layout = Layout::new(instance.grid(), instance.agents().len());
+        let timeline = Timeline::new(end_time);
+        Self { instance, makespan, routes, caption, agent_names, violation, layout, timeline }
+    }
+
+    /// Writes every value in one column, which jumps behind a viewport of one line.
+    fn write_counter(&self, f: &mut Formatter<'_>, y: f64) -> fmt::Result {
+        let (end_time, makespan) = (self.timeline.end_time, self.makespan);
+        let stride = end_time.div_ceil(MAX_COUNTER_VALUE_COUNT).max(1);
+        let times = (0..end_time).step_by(stride).chain([end_time]);
+        let get_offset = |index: usize| index as f64 * LINE_HEIGHT;
+        writeln!(
+            f,
+            "<svg x='{MARGIN}' y='{y}' width='{MIN_TEXT_WIDTH}' height='{LINE_HEIGHT}' \
+             overflow='hidden' font-size='14' fill='{TEXT_COLOR}'><g>"
+        )?;
+        for (index, time) in times.clone().enumerate() {
+            let y = get_offset(index) + 14.0;
+            write!(f, "<text y='{y}'>time step {time} of {makespan}</text>")?;
+        }
+        write!(f, "\n<animateTransform attributeName='transform' calcMode='discrete' values='0 0")?;
+        let last_index = times.clone().count() - 1;
+        for index in (0..=last_index).chain([last_index]) {
+            write!(f, ";0 -{}", get_offset(index))?;
+        }
+        writeln!(f, "' {}/></g></svg>", self.timeline.format_timing(times))
+    }
+
+    fn write_progress_bar(&self, f: &mut Formatter<'_>, y: f64, map_width: f64) -> fmt::Result {
+        let end_time = self.timeline.end_time;
+        let width = map_width * end_time as f64 / self.makespan.max(1) as f64;
+        writeln!(
+            f,
+            "<rect x='{MARGIN}' y='{y}' height='4' fill='{TEXT_COLOR}'>\
+             <animate attributeName='width' values='0;0;{width:.0};{width:.0}' {}/></rect>",
+            self.timeline.format_timing([0, end_time].into_iter())
+        )
     }
 
     /// Writes the map's border, and each horizontal run of blocked cells as a line of width 1.
-    fn write_walls(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (width, height) = (self.grid.width(), self.grid.height());
+    fn write_walls(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let grid = self.instance.grid();
+        let (width, height) = (grid.width(), grid.height());
         write!(
             f,
-            "<rect width='{width}' height='{height}' fill='none' stroke='{WALL_COLOR}' \
+            "<rect width='{width}' height='{height}' fill='none' stroke='{MUTED_COLOR}' \
              vector-effect='non-scaling-stroke'/>\n\
              <path stroke='{WALL_COLOR}' shape-rendering='crispEdges' d='"
         )?;
-        for (row, cells) in self.grid.rows().enumerate() {
+        for (row, cells) in grid.rows().enumerate() {
             write!(f, "M0 {row}.5")?;
             for run in cells.chunk_by(PartialEq::eq) {
                 if run[0] { write!(f, "m{} 0", run.len()) } else { write!(f, "h{}", run.len()) }?;
@@ -115,100 +202,115 @@ impl Animation<'_> {
         writeln!(f, "'/>")
     }
 
-    fn write_goal(&self, f: &mut fmt::Formatter<'_>, agent: usize) -> fmt::Result {
-        let (path, color) = (&self.paths[agent], format_color(agent));
-        let Cell { row, column } = path[path.len() - 1];
-        writeln!(
-            f,
-            "<path d='M{column} {row}m-.46-.46h.92v.92h-.92z' fill='{color}' opacity='.25'/>"
-        )?;
-        if self.paths.len() > MAX_DETAILED_AGENT_COUNT {
-            return Ok(());
-        }
+    fn write_goal(&self, f: &mut Formatter<'_>, agent: usize) -> fmt::Result {
+        let (agents, color) = (self.instance.agents(), self.format_color(agent));
+        let Cell { row, column } = agents[agent].goal;
+        let half_side = self.layout.radius * 1.15;
+        let side = 2.0 * half_side;
         write!(
             f,
-            "<polyline fill='none' stroke='{color}' stroke-width='.06' opacity='.3' points='"
+            "<path d='M{column} {row}m-{half_side:.2}-{half_side:.2}h{side:.2}v{side:.2}h-{side:.2}z' \
+             fill='{color}' opacity='.25'/>"
         )?;
-        for time in find_keyframes(path) {
-            write!(f, "{},{} ", path[time].column, path[time].row)?;
-        }
-        write!(f, "'/>")?;
-        if self.cell_size >= MIN_LABELED_CELL_SIZE {
-            write!(f, "<text x='{column}' y='{row}.14' fill='{color}'>{agent}</text>")?;
+        let label = self.get_label(agent);
+        if self.layout.has_labels && agents.len() <= MAX_LABELED_GOAL_COUNT && is_short(&label) {
+            let label = escape_xml(&label);
+            write!(f, "<text x='{column}' y='{row}' dy='.35em' fill='{color}'>{label}</text>")?;
         }
         writeln!(f)
     }
 
-    fn write_agent(&self, f: &mut fmt::Formatter<'_>, agent: usize) -> fmt::Result {
-        let path = &self.paths[agent];
-        let format_cell = |time: usize| {
-            fmt::from_fn(move |f| write!(f, "{} {}", path[time].column, path[time].row))
+    /// Writes the cells ahead of `agent` as one dash that moves with it. An agent of the violation
+    /// gets its whole route instead.
+    fn write_line(&self, f: &mut Formatter<'_>, agent: usize, route: &Route) -> fmt::Result {
+        let lookahead = match (&self.violation, self.layout.lookahead) {
+            _ if route.length == 0 => return Ok(()),
+            (Some(violation), _) if violation.agents.contains(&agent) => None,
+            (None, Some(lookahead)) => Some(lookahead.min(route.length)),
+            _ => return Ok(()),
         };
-        let (start, color) = (format_cell(0), format_color(agent));
-        let radius = (MIN_AGENT_RADIUS / self.cell_size).max(AGENT_RADIUS);
-        // The static transform is for viewers that do not animate.
-        write!(f, "<g transform='translate({start})'><circle r='{radius:.2}' fill='{color}'/>")?;
-        if self.cell_size >= MIN_LABELED_CELL_SIZE {
-            write!(f, "<text y='.14' fill='#fff'>{agent}</text>")?;
+        let (Cell { row, column }, color) = (route.cells[0], self.format_color(agent));
+        write!(f, "<path stroke='{color}' d='M{column} {row}{}'", route.format_segments())?;
+        let Some(lookahead) = lookahead else { return writeln!(f, "/>") };
+        // The offsets are counted from one period, because some viewers ignore negative ones.
+        let period = lookahead + route.length;
+        writeln!(
+            f,
+            " stroke-dasharray='{lookahead} {}'>\
+             <animate attributeName='stroke-dashoffset' values='{}' {}/></path>",
+            route.length,
+            route.format_values(|distance| period - distance),
+            self.format_route_timing(route)
+        )
+    }
+
+    fn write_agent(&self, f: &mut Formatter<'_>, agent: usize, route: &Route) -> fmt::Result {
+        let (Cell { row, column }, color) = (route.cells[0], self.format_color(agent));
+        let (label, radius) = (self.get_label(agent), self.layout.radius);
+        let text = escape_xml(&label);
+        write!(
+            f,
+            "<g transform='translate({column} {row})'><title>{text}</title>\
+             <circle r='{radius:.2}' fill='{color}'/>"
+        )?;
+        match (self.layout.has_labels, is_short(&label)) {
+            (true, true) => write!(f, "<text dy='.35em' fill='#fff'>{text}</text>")?,
+            (true, false) => write!(f, "<text dy='-1.2em' fill='{color}'>{text}</text>")?,
+            (false, _) => {}
         }
-        if path.len() > 1 {
-            let keyframes = find_keyframes(path);
-            write!(f, "<animateTransform attributeName='transform' values='{start};")?;
-            keyframes.iter().try_for_each(|&time| write!(f, "{};", format_cell(time)))?;
-            write!(f, "{}'", format_cell(path.len() - 1))?;
-            self.timeline.write_timing(f, &keyframes)?;
-            write!(f, "/>")?;
+        if route.length > 0 {
+            write!(
+                f,
+                "<animateMotion path='M0 0{}' calcMode='linear' keyPoints='{}' {}/>",
+                route.format_segments(),
+                route.format_values(|distance| route.format_fraction(distance)),
+                self.format_route_timing(route)
+            )?;
         }
         writeln!(f, "</g>")
     }
-}
 
-/// Maps time steps to fractions of the loop: a pause, the plan, and a pause.
-struct Timeline {
-    makespan: usize,
-    step_seconds: f64,
-    loop_seconds: f64,
-    /// The number of decimals that resolves a tenth of a step.
-    precision: usize,
-}
-
-impl Timeline {
-    fn new(makespan: usize) -> Self {
-        let step_seconds = (MAX_PLAY_SECONDS / makespan as f64).min(MAX_STEP_SECONDS);
-        let loop_seconds = makespan as f64 * step_seconds + 2.0 * PAUSE_SECONDS;
-        // `f64::log10` would make every run of the command load libm.
-        let precision = ((loop_seconds / step_seconds) as u64).max(1).ilog10() as usize + 2;
-        Self { makespan, step_seconds, loop_seconds, precision }
+    /// Circles the cells of the violation.
+    fn write_markers(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Layout { cell_size, radius, .. } = self.layout;
+        let radius = (MIN_MARKER_RADIUS / cell_size).max(1.5 * radius);
+        for Cell { row, column } in self.violation.iter().flat_map(|violation| &violation.cells) {
+            writeln!(
+                f,
+                "<circle cx='{column}' cy='{row}' r='{radius:.2}' fill='none' \
+                 stroke='{VIOLATION_COLOR}' stroke-width='3' vector-effect='non-scaling-stroke'/>"
+            )?;
+        }
+        Ok(())
     }
 
-    /// Writes the timing attributes for one value at each of `times` and at each end of the loop.
-    fn write_timing(&self, f: &mut fmt::Formatter<'_>, times: &[usize]) -> fmt::Result {
-        let Self { step_seconds, loop_seconds, precision, .. } = *self;
-        let scale = 10_f64.powi(precision as i32) / loop_seconds;
-        write!(f, " dur='{loop_seconds:.1}s' repeatCount='indefinite' keyTimes='0;")?;
-        for &time in times {
-            let decimals = ((PAUSE_SECONDS + time as f64 * step_seconds) * scale) as u64;
-            write!(f, ".{decimals:0precision$};")?;
+    fn format_route_timing(&self, route: &Route) -> impl fmt::Display {
+        self.timeline.format_timing(route.keyframes.iter().map(|keyframe| keyframe.time))
+    }
+
+    /// Returns the name of `agent`, or its index if that is all that the name says.
+    fn get_label(&self, agent: usize) -> Cow<'a, str> {
+        let index = agent.to_string();
+        match self.agent_names.get(agent) {
+            Some(name) if name.strip_prefix("agent") != Some(&index) => name.into(),
+            _ => index.into(),
         }
-        write!(f, "1'")
+    }
+
+    /// Steps of about the golden angle give distant hues to nearby indices.
+    fn format_color(&self, agent: usize) -> impl fmt::Display {
+        let rank = self.violation.as_ref().map_or(Some(agent), |violation| {
+            violation.agents.iter().position(|&other| other == agent)
+        });
+        fmt::from_fn(move |f| match rank {
+            Some(rank) => write!(f, "hsl({},75%,38%)", (205 + rank * 137) % 360),
+            None => f.write_str(MUTED_COLOR),
+        })
     }
 }
 
-/// Returns the first and last time steps of `path`, and those at which its velocity changes.
-fn find_keyframes(path: &[Cell]) -> Vec<usize> {
-    let is_keyframe = |&time: &usize| match path.get(time.wrapping_sub(1)..time + 2) {
-        Some([before, cell, after]) => {
-            before.row + after.row != 2 * cell.row
-                || before.column + after.column != 2 * cell.column
-        }
-        _ => true,
-    };
-    (0..path.len()).filter(is_keyframe).collect()
-}
-
-/// Steps of about the golden angle give distant hues to nearby indices.
-fn format_color(agent: usize) -> impl fmt::Display {
-    fmt::from_fn(move |f| write!(f, "hsl({},75%,38%)", (205 + agent * 137) % 360))
+fn is_short(label: &str) -> bool {
+    label.chars().count() <= MAX_INNER_LABEL_LENGTH
 }
 
 /// Escapes markup, and replaces the characters that XML forbids.

@@ -24,7 +24,7 @@ mod tuning;
 mod upper_bound;
 
 #[cfg(feature = "draw")]
-pub use draw::draw;
+pub use draw::{draw, draw_plan};
 pub use files::{FileError, FileErrorKind};
 pub use grid::{Cell, Grid, InvalidGrid, MAX_SIDE};
 pub use instance::{Agent, Endpoint, Instance, InvalidInstance, MAX_AGENT_COUNT};
