@@ -1,43 +1,34 @@
-//! `fewest mapf solve`: minimizes the makespan, then optionally refines the sum of costs.
+//! `fewest mapf solve`: solves one instance.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
-use mapf::{Instance, Limits, Options, Outcome};
+use mapf::{Instance, Options};
 
-use super::InstanceFiles;
+use super::files::ScenarioFile;
 use super::report::{Format, Report};
-use crate::commands::{parse_duration, parse_svg_path};
+use super::solver_options::SolverOptions;
+use crate::commands::parse_svg_path;
 use crate::output::atomic_file::write_atomic;
 use crate::output::diagnostics::{pluralize, print_note};
 use crate::output::progress::run_with_progress;
 use crate::signals::install_interrupt_handler;
 use crate::status::Status;
 
-const DEFAULT_SEARCH_TIME: Duration = Duration::from_mins(1);
-
 #[derive(Debug, clap::Args)]
 pub(crate) struct Solve {
     #[command(flatten)]
-    files: InstanceFiles,
+    file: ScenarioFile,
     /// Use only the scenario's first N agents [default: all]
     #[arg(long = "agents", value_name = "N")]
     agent_count: Option<NonZeroUsize>,
-    /// Stop after this time in total, and print the best plan and both bounds [default: 60s, plus
-    /// the --refine time]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    time_limit: Option<Duration>,
+    #[command(flatten)]
+    solver: SolverOptions,
     /// The maximum number of threads [default: the number of cores]
     #[arg(long = "jobs", short = 'j', value_name = "N")]
     job_count: Option<NonZeroUsize>,
-    /// Spend up to this time on lowering the sum of costs, without raising the makespan
-    #[arg(long = "refine", value_name = "TIME", value_parser = parse_duration)]
-    refine_time: Option<Duration>,
-    /// The seed of the solver's random choices
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
     /// The output format
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -49,47 +40,42 @@ pub(crate) struct Solve {
 
 impl Solve {
     pub(super) fn run(self, status: &mut Status) -> Result<()> {
-        let start = Instant::now();
-        let instance = self.files.load_instance(self.agent_count.map(usize::from))?;
+        let (start, options) = (Instant::now(), self.solver.create_options()?);
+        let scenario = self.file.load_scenario()?;
+        let instance = scenario.create_instance(self.agent_count.map(usize::from))?;
         install_interrupt_handler()?;
-        let report =
-            run_with_progress(None, None, |limits| self.solve_instance(&instance, start, limits));
-        if matches!(report.summary.outcome, Outcome::Stopped { .. }) {
+        // Loading counts toward the time limit.
+        let time_limit = options.limits.time.map(|time| time.saturating_sub(start.elapsed()));
+        let job_count = self.job_count.unwrap_or(NonZeroUsize::MAX);
+        let report = run_with_progress(None, time_limit, |&limits| {
+            let options = Options { limits, job_count, ..options };
+            Report::solve_instance(&instance, self.solver.objective, &options)
+        });
+        if report.is_stopped() {
             *status = Status::Stopped;
         }
         // A failure of one output must not lose the other.
-        let print_result = report.print(self.format);
+        let print_result = report.print(self.format, scenario.agent_names());
         if let Some(svg_path) = &self.svg_path {
-            self.write_animation(svg_path, &instance, &report)?;
+            self.write_animation(svg_path, &instance, scenario.agent_names(), &report)?;
         }
         print_result.context("cannot write the result")
     }
 
-    /// Runs every stage, under a time limit that counts from `start`.
-    fn solve_instance(&self, instance: &Instance, start: Instant, limits: &Limits) -> Report {
-        let refine_time = self.refine_time.unwrap_or_default();
-        let total_time = self.time_limit.unwrap_or(DEFAULT_SEARCH_TIME.saturating_add(refine_time));
-        let options = Options {
-            limits: Limits { time: Some(total_time.saturating_sub(start.elapsed())), ..*limits },
-            refine_time,
-            job_count: self.job_count.unwrap_or(NonZeroUsize::MAX),
-            seed: self.seed,
-            ..Options::default()
-        };
-        Report {
-            agent_count: instance.agents().len(),
-            summary: mapf::solve_with(instance, &options),
-        }
-    }
-
-    fn write_animation(&self, path: &Path, instance: &Instance, report: &Report) -> Result<()> {
+    fn write_animation(
+        &self,
+        path: &Path,
+        instance: &Instance,
+        agent_names: &[String],
+        report: &Report,
+    ) -> Result<()> {
         let Some(solution) = report.summary.solution() else {
             print_note(format_args!("{} was not written: there is no plan", path.display()));
             return Ok(());
         };
-        let name = self.files.scenario_path.file_stem().unwrap_or_default().display();
-        let agents = pluralize(report.agent_count as u64, "agent");
-        let caption = format!("{name}: {agents}, makespan {}", report.format_makespan());
-        write_atomic(path, mapf::draw(instance, solution, &caption)?.as_bytes())
+        let agents = pluralize(instance.agents().len() as u64, "agent");
+        let (name, cost) = (report.get_objective_name(), report.format_cost());
+        let caption = self.file.format_caption(&format!("{agents}, {name} {cost}"));
+        write_atomic(path, mapf::draw_plan(instance, solution, &caption, agent_names).as_bytes())
     }
 }
