@@ -38,9 +38,9 @@ fn trim_item(item: &str) -> &str {
 }
 
 /// Parses an integer, which numpy and pandas may have written as `3.0` or `1.2e+01`.
-fn parse_integer(item: &str) -> Option<u32> {
+pub(super) fn parse_integer(item: &str) -> Option<u32> {
     item.parse().ok().or_else(|| {
-        let value = item.parse::<f64>().ok().filter(|_| item.contains('.'))?;
+        let value = item.parse::<f64>().ok()?;
         (value.fract() == 0.0).then_some(value as i64)?.try_into().ok()
     })
 }
@@ -52,7 +52,7 @@ impl Reader<'_> {
     ///
     /// # Errors
     ///
-    /// If an item is not a number in `range`, or follows a closing bracket.
+    /// If an item is empty, is not a number in `range`, or follows a closing bracket.
     pub fn read_number_list(
         &mut self,
         name: &str,
@@ -69,7 +69,7 @@ impl TableRow {
     ///
     /// # Errors
     ///
-    /// If an item is not a number in `range`, or follows a closing bracket.
+    /// If an item is empty, is not a number in `range`, or follows a closing bracket.
     pub fn parse_numbers(
         &self,
         name: &str,
@@ -82,6 +82,16 @@ impl TableRow {
             return Err(
                 self.reject(item, "one list per line, and nothing after its closing bracket")
             );
+        }
+        let cells = list.trim_matches(is_separator);
+        if let Some(offset) =
+            cells.as_bytes().array_windows().position(|pair| matches!(pair, b",," | b";;"))
+        {
+            return Err(Error::unexpected(
+                self.locate(&cells[offset + 1..]),
+                name,
+                "an empty cell",
+            ));
         }
         for item in split_list_items(list) {
             let Some(number) = parse_integer(item).filter(|number| range.contains(number)) else {

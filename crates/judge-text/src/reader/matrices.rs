@@ -112,8 +112,8 @@ fn count_delimiters(gap: &str) -> usize {
 /// Whether `text` is `0` or `1`, with an optional zero fraction and exponent, as in `1.00e+00`.
 fn is_cell(text: &str) -> bool {
     let Some(rest) = text.strip_prefix(['0', '1']) else { return false };
-    let exponent = rest.strip_prefix('.').map(|fraction| fraction.trim_matches('0'));
-    rest.is_empty() || matches!(exponent, Some("" | "e+" | "e-" | "E+" | "E-"))
+    let exponent = rest.strip_prefix('.').map_or(rest, |fraction| fraction.trim_start_matches('0'));
+    exponent.is_empty() || matches!(exponent.trim_end_matches('0'), "e+" | "e-" | "E+" | "E-")
 }
 
 impl Reader<'_> {

@@ -25,10 +25,10 @@ fn two_lists_on_one_line_are_not_merged() {
         let [Err(error)] = &read_cases::<NumberLine>(text)[..] else { panic!("{text}") };
         assert!(error.contains("expected one list per line"), "{error}");
     }
-    assert_errors::<NumberLine>(&[(
-        b"1 l 2\n",
-        "1:3: case 1: expected an item from 0 to 500, found `l`",
-    )]);
+    assert_errors::<NumberLine>(&[
+        (b"1 l 2\n", "1:3: case 1: expected an item from 0 to 500, found `l`"),
+        (b"1,,2\n", "1:3: case 1: expected an item, found an empty cell"),
+    ]);
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn matrices_read_the_same_in_every_spelling() {
         let pack_word = |cells: &[u64]| cells.iter().rfold(0, |word, cell| word << 1 | cell);
         let expected =
             || Matrix(rows.iter().flat_map(|row| row.chunks(64)).map(pack_word).collect());
-        for spelling in ["#", "\"#\"", "#.", "#.0", "#.000000000000000000e+00"] {
+        for spelling in ["#", "\"#\"", "#.", "#.0", "#E+00", "#.000000000000000000e+00"] {
             let spell_cell = |cell: &u64| spelling.replace('#', &cell.to_string());
             let separators = [" ", ",", ";", "\t", ", ", ",\t", "   ", "，"].into_iter();
             for separator in separators.chain((spelling == "#").then_some("")) {
@@ -126,6 +126,7 @@ fn ambiguous_matrices_are_errors() {
         ("1 11\n", "1:3", "found `11`"),
         ("1.0 0.5\n", "1:5", "found `0.5`"),
         ("NA,1,NA\n1,1,1\n", "1:1", "found `NA`"),
+        (",0,1\n0,1,1\n1,1,1\n", "2:1", "a row of 2 cells"),
         ("nan nan\n1 1\n", "1:1", "found `nan`"),
         ("yes;1;no\n1;1;1\n", "1:1", "found `yes`"),
         ("[[0, 1], [1, 1],", "1:17", "expected `[` or `]`"),

@@ -4,6 +4,7 @@
 //! of a matrix, so the next row decides.
 
 use super::TableRow;
+use crate::reader::lists::parse_integer;
 use crate::{Error, Reader, split_list_items};
 
 impl TableRow {
@@ -16,13 +17,15 @@ impl TableRow {
         let items = self.list_items();
         items.len() > 1
             && !self.text.contains([']', ')', '}'])
-            && (0_usize..).zip(items).all(|(number, item)| item == number.to_string())
+            && (0..).zip(items).all(|(number, item)| parse_integer(item) == Some(number))
     }
 
     /// Whether `row` starts with an index: one more item, to the left of this header's first name.
     fn is_header_of_indexed(&self, row: &Self) -> bool {
         let (names, items) = (self.list_items(), row.list_items());
+        // `,0,1` may be a row whose first cell is missing.
         names.len() > 1
+            && names != ["0", "1"]
             && items.len() == names.len() + 1
             && row.locate(items[0]).column < self.locate(names[0]).column
     }
@@ -43,7 +46,7 @@ impl Reader<'_> {
     ///
     /// The first row is such a header if it is `0,1,2` and so on, and the second row has as many
     /// items but is neither a permutation of it nor two bits. If a header's first name is empty, as
-    /// in `,0,1` or `,a,b`, the first item of each row is an index, and is removed.
+    /// in `,0,1,2` or `,a,b`, the first item of each row is an index, and is removed.
     ///
     /// # Errors
     ///
