@@ -18,6 +18,7 @@ mod scenario;
 mod serialization;
 mod solution;
 mod solver;
+mod sum_of_costs;
 #[cfg(test)]
 mod test_support;
 mod tuning;

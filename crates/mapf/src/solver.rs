@@ -15,7 +15,7 @@ pub use self::options::{Objective, Options, Summary};
 use self::schedule::Schedule;
 use crate::model::Model;
 use crate::pool::run_in_pool;
-use crate::upper_bound::refine;
+use crate::sum_of_costs::{Optimizer, saturate_cost};
 use crate::{Instance, Solution};
 
 /// The search leaves this fraction of a time limit for the polish of its plan.
@@ -52,8 +52,13 @@ pub fn solve_with(instance: &Instance, options: &Options) -> Summary {
         let mut solver = Solver { instance, job_count, model: None };
         let Report { outcome, stats } = match options.objective {
             Objective::Makespan => widen_bound(solver.minimize_makespan(options)),
+            Objective::SumOfCosts => solver.minimize_sum_of_costs(options),
         };
-        let sum_of_costs_lower_bound = solver.sum_of_costs_lower_bound();
+        let sum_of_costs_lower_bound = match (options.objective, &outcome) {
+            (Objective::SumOfCosts, Outcome::Solved(plan)) => Some(plan.sum_of_costs()),
+            (Objective::SumOfCosts, &Outcome::Stopped { lower_bound, .. }) => Some(lower_bound),
+            _ => solver.sum_of_costs_lower_bound(),
+        };
         Summary { objective: options.objective, outcome, stats, sum_of_costs_lower_bound }
     })
 }
@@ -102,8 +107,8 @@ impl<'a> Solver<'a> {
         };
         let Report { outcome, stats } = Schedule::new(model, options, &mut meter).run();
         total_meter.add(stats);
-        let outcome = match outcome.map(|plan| polish_plan(model, plan, options, &mut total_meter))
-        {
+        let polish = |plan| polish_plan(model, plan, meter.work(), options, &mut total_meter);
+        let outcome = match outcome.map(polish) {
             // The polish can lower the makespan, and a limit can interrupt the stage that raised the bound.
             Outcome::Stopped { by, lower_bound, best: Some(best) }
                 if best.cost() == lower_bound && by != Limit::Cost =>
@@ -113,6 +118,43 @@ impl<'a> Solver<'a> {
             outcome => outcome,
         };
         Report { outcome, stats: total_meter.stats() }
+    }
+
+    fn minimize_sum_of_costs(&mut self, options: &Options) -> Report<Solution, u64> {
+        let mut meter = Meter::start(&options.limits);
+        let (model, plan) = match self.find_first_plan(options, &mut meter) {
+            Ok(Some(found)) => found,
+            Ok(None) => return widen_bound(meter.unsolvable()),
+            Err(limit) => return widen_bound(meter.stopped(limit, None)),
+        };
+        meter.found_solution(saturate_cost(plan.sum_of_costs()));
+        options.report_plan(&plan);
+        let mut optimizer = Optimizer::new(model, &plan, options);
+        let result = optimizer.minimize(&mut meter);
+        let (best, lower_bound) = (optimizer.to_solution(), optimizer.lower_bound());
+        let outcome = match result {
+            Err(by) if by == Limit::Cost || best.sum_of_costs() > lower_bound => {
+                Outcome::Stopped { by, lower_bound, best: Some(best) }
+            }
+            _ => Outcome::Solved(best),
+        };
+        Report { outcome, stats: meter.stats() }
+    }
+
+    /// Any plan, and the sum of the distances as the bound of `meter`. `None` if there is no plan.
+    fn find_first_plan(
+        &mut self,
+        options: &Options,
+        meter: &mut Meter,
+    ) -> Result<Option<(&Model<'a>, Solution)>, Limit> {
+        let Some(model) = self.get_model(meter)? else { return Ok(None) };
+        meter.raise_lower_bound_checked(saturate_cost(compute_distance_sum(model)))?;
+        // The stages' bounds are on the makespan, so they get a meter of their own.
+        let limits = meter.remaining();
+        let mut stage_meter = Meter::start(&limits);
+        let paths = schedule::find_first_plan(model, options.seed, &mut stage_meter);
+        meter.add(stage_meter.stats());
+        Ok(paths?.map(|paths| (model, Solution::from_paths(paths))))
     }
 
     /// Lowers the sum of costs of `solution` without raising its makespan.
@@ -126,16 +168,17 @@ impl<'a> Solver<'a> {
             return solution;
         }
         let Ok(Some(model)) = self.get_model(&mut meter) else { return solution };
-        let mut paths = solution.into_paths();
-        // A limit is the usual way for refinement to end, and leaves `paths` valid.
-        let _ = refine::lower_sum_of_costs(model, &mut paths, &mut meter);
-        Solution::from_paths(paths)
+        let options = Options::default();
+        let mut optimizer = Optimizer::new(model, &solution, &options);
+        // A limit is the usual way for refinement to end.
+        let _ = optimizer.refine(&mut meter);
+        optimizer.to_solution()
     }
 
     /// The sum of the agents' shortest distances. It is `None` until another method has computed
     /// them, which it has whenever it returned a plan.
     pub fn sum_of_costs_lower_bound(&self) -> Option<u64> {
-        Some(self.model.as_ref()?.distances.iter().copied().map(u64::from).sum())
+        self.model.as_ref().map(compute_distance_sum)
     }
 
     /// `None` if some goal is unreachable.
@@ -151,22 +194,29 @@ impl<'a> Solver<'a> {
 
 /// Lowers the sum of costs of the plan that is returned: briefly, then for `options.refine_time`.
 /// A limit is a normal end of either step, and leaves the plan valid.
-fn polish_plan(model: &Model, plan: Solution, options: &Options, meter: &mut Meter) -> Solution {
-    let initial_sum = plan.sum_of_costs();
-    let mut paths = plan.into_paths();
-    if refine::straighten_paths(model, &mut paths, meter).is_ok() && !options.refine_time.is_zero()
-    {
+fn polish_plan(
+    model: &Model,
+    plan: Solution,
+    search_work: u64,
+    options: &Options,
+    meter: &mut Meter,
+) -> Solution {
+    if plan.sum_of_costs() == compute_distance_sum(model) {
+        return plan;
+    }
+    let mut optimizer = Optimizer::new(model, &plan, options);
+    if optimizer.polish(search_work, meter).is_ok() && !options.refine_time.is_zero() {
         let mut limits = meter.remaining();
         limits.time = Some(options.refine_time.min(limits.time.unwrap_or(Duration::MAX)));
         let mut refine_meter = Meter::start(&limits);
-        let _ = refine::lower_sum_of_costs(model, &mut paths, &mut refine_meter);
+        let _ = optimizer.refine(&mut refine_meter);
         meter.add(refine_meter.stats());
     }
-    let plan = Solution::from_paths(paths);
-    if plan.sum_of_costs() < initial_sum {
-        options.report_plan(&plan);
-    }
-    plan
+    optimizer.to_solution()
+}
+
+fn compute_distance_sum(model: &Model) -> u64 {
+    model.distances.iter().copied().map(u64::from).sum()
 }
 
 impl std::fmt::Debug for Solver<'_> {

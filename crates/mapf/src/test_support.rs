@@ -55,7 +55,8 @@ pub(crate) fn compute_optimal_cost(instance: &Instance) -> Option<u32> {
     visited.contains(&goals).then_some(cost)
 }
 
-fn list_successors(grid: &Grid, from: &[Cell]) -> Vec<Vec<Cell>> {
+/// Every configuration that can follow `from` without a conflict.
+pub(crate) fn list_successors(grid: &Grid, from: &[Cell]) -> Vec<Vec<Cell>> {
     let mut prefixes = vec![Vec::new()];
     for &cell in from {
         let mut extended = Vec::new();

@@ -3,7 +3,6 @@
 pub(crate) mod lacam;
 pub(crate) mod negotiation;
 pub(crate) mod prioritized;
-pub(crate) mod refine;
 
 /// A generator whose sequence is the same on every platform, so that plans are reproducible.
 pub(crate) type Rng = rand_pcg::Pcg64Mcg;

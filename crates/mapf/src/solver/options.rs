@@ -15,6 +15,8 @@ pub enum Objective {
     /// The time from which all agents are on their goals: [`Solution::cost`].
     #[default]
     Makespan,
+    /// The sum over all agents of the time of their last arrival: [`Solution::sum_of_costs`].
+    SumOfCosts,
 }
 
 impl Objective {
@@ -22,6 +24,7 @@ impl Objective {
     pub fn compute_cost(self, solution: &Solution) -> u64 {
         match self {
             Self::Makespan => solution.cost().into(),
+            Self::SumOfCosts => solution.sum_of_costs(),
         }
     }
 }

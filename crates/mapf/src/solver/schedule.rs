@@ -45,7 +45,6 @@ impl From<Limit> for Stop {
 
 /// The first plan that any stage finds, or `None` if there is no plan. The lower bound of `meter`
 /// must hold for the makespan, and is raised.
-#[cfg_attr(not(test), expect(dead_code))]
 pub(crate) fn find_first_plan(
     model: &Model,
     seed: u64,

@@ -55,14 +55,6 @@ impl<'a> PartialPlan<'a> {
         }
     }
 
-    pub(crate) fn horizon(&self) -> u32 {
-        self.horizon
-    }
-
-    pub(crate) fn paths(&self) -> &[Path] {
-        &self.paths
-    }
-
     pub(crate) fn into_paths(self) -> Vec<Path> {
         self.paths
     }
@@ -72,21 +64,10 @@ impl<'a> PartialPlan<'a> {
         self.table.is_free(path)
     }
 
-    /// The earliest arrival that the distance of `agent` and the visits to its goal allow.
-    pub(crate) fn compute_earliest_arrival(&self, agent: usize) -> u32 {
-        self.model.distances[agent].max(self.table.find_release_time(self.model.agents[agent].goal))
-    }
-
     /// Gives `agent`, which has no path, a `path` that [is free](Self::is_free).
     pub(crate) fn insert(&mut self, agent: usize, path: Path) {
         self.table.toggle(&path);
         self.paths[agent] = path;
-    }
-
-    /// Takes the path of `agent`, which has one.
-    pub(crate) fn remove(&mut self, agent: usize) -> Path {
-        self.table.toggle(&self.paths[agent]);
-        std::mem::take(&mut self.paths[agent])
     }
 
     /// Searches for a free path of `agent`, which has none, with each of `deadlines` in turn. They

@@ -1,0 +1,181 @@
+//! Lowers the sum of costs of a valid plan, and proves a lower bound on it.
+//!
+//! Read in this order: [`tiling`] and [`table`] hold the plan as bit planes, [`search`] replans one
+//! agent, [`anneal`] chains such searches into moves, and [`proof`] raises the bound. This file
+//! alternates between the last two. Without a time limit it counts work and never reads the clock.
+
+#![expect(clippy::similar_names, reason = "`tile` and `time` are the two axes of the table")]
+
+mod anneal;
+mod budget;
+mod goal_distances;
+mod incumbent;
+mod problem;
+mod proof;
+mod search;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tiling;
+mod tuning;
+
+use rand::SeedableRng;
+use search_core::{Limit, Meter};
+
+use self::anneal::Annealer;
+use self::budget::Budget;
+use self::incumbent::Incumbent;
+pub(crate) use self::incumbent::saturate_cost;
+
+use self::problem::Problem;
+use self::proof::Proof;
+use crate::model::Model;
+use crate::upper_bound::Rng;
+use crate::{Options, Solution};
+
+/// Holds the best plan and bound, which stay valid when a limit stops any of its methods.
+pub(crate) struct Optimizer<'a> {
+    problem: Problem,
+    incumbent: Incumbent<'a>,
+    job_count: usize,
+    rng: Rng,
+}
+
+impl<'a> Optimizer<'a> {
+    /// Starts from a valid `plan`. Each better one goes to the callback of `options`.
+    pub(crate) fn new(model: &Model, plan: &Solution, options: &'a Options) -> Self {
+        let problem = Problem::new(model);
+        let incumbent = Incumbent::new(&problem, plan, options);
+        Self {
+            problem,
+            incumbent,
+            job_count: model.job_count,
+            rng: Rng::seed_from_u64(options.seed),
+        }
+    }
+
+    pub(crate) fn lower_bound(&self) -> u64 {
+        self.incumbent.lower_bound
+    }
+
+    pub(crate) fn to_solution(&self) -> Solution {
+        self.problem.to_solution(&self.incumbent.routes)
+    }
+
+    /// Returns once the plan is proved optimal.
+    pub(crate) fn minimize(&mut self, meter: &mut Meter) -> Result<(), Limit> {
+        let time_limit = meter.remaining().time;
+        let [warm_up, proof_time] = [tuning::WARM_UP_SHARE, tuning::PROOF_SHARE]
+            .map(|share| time_limit.map(|time| time.mul_f64(share)));
+        let mut annealer = self.start_annealer(usize::MAX, &Budget::NONE, meter)?;
+        let mut proof = Some(Proof::new(&self.problem, self.rng.clone()));
+        let mut work = tuning::FIRST_CYCLE_WORK_PER_STEP * self.incumbent.cost;
+        let [warm_up, proof_phase] = [warm_up, proof_time].map(|time| Budget::NONE.with_time(time));
+        while !self.incumbent.is_optimal() {
+            let is_provable = |incumbent: &Incumbent| {
+                incumbent.delay() <= tuning::MAX_PROVABLE_DELAY
+                    || incumbent.routes.len() <= tuning::MAX_FEW_AGENTS
+            };
+            let phase = if proof.is_some() && is_provable(&self.incumbent) {
+                &proof_phase
+            } else {
+                &warm_up
+            };
+            if !phase.is_left(meter) {
+                return self.run_last_cycle(&mut annealer, meter);
+            }
+            self.run_cycle(&mut annealer, &phase.with_work(meter, work), meter)?;
+            if let Some(running) = proof.as_mut().filter(|_| is_provable(&self.incumbent)) {
+                let budget = proof_phase.with_work(meter, tuning::PROOF_WORK_FACTOR * work);
+                match running.run(&mut self.problem, &budget, &mut self.incumbent, meter) {
+                    // The formula is too large, but the plan can still improve.
+                    Err(Limit::States) => proof = None,
+                    result => result?,
+                }
+            }
+            work = work.saturating_mul(2);
+        }
+        Ok(())
+    }
+
+    /// Improves the plan within its makespan, until it has no delay or several cycles gain nothing.
+    pub(crate) fn refine(&mut self, meter: &mut Meter) -> Result<(), Limit> {
+        let warm_up = Budget::NONE
+            .with_time(meter.remaining().time.map(|time| time.mul_f64(tuning::WARM_UP_SHARE)));
+        let mut annealer =
+            self.start_annealer(self.incumbent.compute_makespan(), &Budget::NONE, meter)?;
+        let mut work = tuning::FIRST_CYCLE_WORK_PER_STEP * self.incumbent.cost;
+        let (max_work, mut failure_count) = (tuning::MAX_REFINEMENT_GROWTH * work, 0);
+        while failure_count < tuning::MAX_FAILED_CYCLES && !self.incumbent.is_optimal() {
+            if failure_count == 0 && !warm_up.is_left(meter) {
+                return self.run_last_cycle(&mut annealer, meter);
+            }
+            let cost = self.incumbent.cost;
+            self.run_cycle(&mut annealer, &Budget::NONE.with_work(meter, work), meter)?;
+            failure_count = if self.incumbent.cost < cost { 0 } else { failure_count + 1 };
+            work = max_work.min(2 * work);
+        }
+        Ok(())
+    }
+
+    /// Improves the plan within its makespan, in work proportional to the `search_work` that found it.
+    pub(crate) fn polish(&mut self, search_work: u64, meter: &mut Meter) -> Result<(), Limit> {
+        let work =
+            tuning::MIN_POLISH_WORK + (search_work as f64 * tuning::POLISH_WORK_SHARE) as u64;
+        let budget = Budget::NONE.with_work(meter, work);
+        let mut annealer =
+            self.start_annealer(self.incumbent.compute_makespan(), &budget, meter)?;
+        let work = budget
+            .get_work_left(meter)
+            .min(tuning::MAX_POLISH_WORK_PER_DELAY * self.incumbent.delay());
+        let budget = Budget::NONE.with_work(meter, work);
+        annealer.cool(
+            &mut self.problem,
+            tuning::POLISH_TEMPERATURE,
+            1,
+            &budget,
+            &mut self.incumbent,
+            meter,
+        )
+    }
+
+    /// An annealer that has descended greedily from the incumbent.
+    fn start_annealer(
+        &mut self,
+        max_makespan: usize,
+        budget: &Budget,
+        meter: &mut Meter,
+    ) -> Result<Annealer, Limit> {
+        let (routes, rng) = (self.incumbent.routes.clone(), Rng::from_rng(&mut self.rng));
+        let mut annealer = Annealer::new(&self.problem, routes, max_makespan, rng, meter)?;
+        annealer.descend(&mut self.problem, budget, &mut self.incumbent, meter)?;
+        Ok(annealer)
+    }
+
+    /// One cooling, from a temperature that suits the incumbent's delay.
+    fn run_cycle(
+        &mut self,
+        annealer: &mut Annealer,
+        budget: &Budget,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        let mean_delay = self.incumbent.delay() as f64 / self.problem.trips.len() as f64;
+        let temperature = (tuning::TEMPERATURE_SCALE * mean_delay.sqrt())
+            .clamp(*tuning::FIRST_TEMPERATURES.start(), *tuning::FIRST_TEMPERATURES.end());
+        annealer.cool(
+            &mut self.problem,
+            temperature,
+            self.job_count,
+            budget,
+            &mut self.incumbent,
+            meter,
+        )
+    }
+
+    /// One cooling that ends at the time limit.
+    fn run_last_cycle(&mut self, annealer: &mut Annealer, meter: &mut Meter) -> Result<(), Limit> {
+        let budget = Budget::NONE.with_time(meter.remaining().time);
+        self.run_cycle(annealer, &budget, meter)?;
+        if self.incumbent.is_optimal() { Ok(()) } else { Err(Limit::Time) }
+    }
+}
