@@ -1,8 +1,10 @@
 //! `fewest stress`: finds an input on which a program fails, and shrinks it.
 //!
 //! `runner` chooses the input files and `shrink` minimizes a failing one. Both get their verdicts
-//! from `verdict`, which runs the program through `process`. `report` prints the result.
+//! from `verdict`, which runs the program through `process`. `heuristic` evaluates the values of
+//! `--heuristic`, and `report` prints the result.
 
+mod heuristic;
 mod process;
 mod report;
 mod runner;
@@ -20,7 +22,7 @@ use anyhow::{Result, ensure};
 use self::process::Program;
 use self::runner::Runner;
 use self::shrink::Shrinker;
-use self::verdict::{Judge, Judgment, SOLVE_TIMEOUT, TestCase};
+use self::verdict::{Judge, Judgment, Mode, SOLVE_TIMEOUT, TestCase};
 use super::{Subcommand, parse_duration};
 use crate::input::{Input, list_violations};
 use crate::output::atomic_file::{check_creatable, create_atomic};
@@ -34,6 +36,10 @@ const DEFAULT_DURATION: &str = "10s";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Stress {
+    /// Test a heuristic: COMMAND prints one number for each case, which must not exceed the
+    /// optimal cost
+    #[arg(long)]
+    heuristic: bool,
     /// The seed of the generated cases [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -71,9 +77,10 @@ impl Subcommand for Stress {
         ensure!(!self.time_limit.is_zero(), "--time-limit must be greater than 0");
         self.get_save_paths().iter().flatten().try_for_each(|path| check_creatable(path))?;
         let program = Program::new(&self.command)?;
-        let user_cases = self.read_user_cases::<P>()?;
+        let mode = if self.heuristic { Mode::Heuristic } else { Mode::Solution };
+        let user_cases = self.read_user_cases::<P>(mode)?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
-        let mut judge = Judge::new(program, self.time_limit, self.memory_limit);
+        let mut judge = Judge::new(program, mode, self.time_limit, self.memory_limit);
         let mut output = anstream::stdout();
 
         let (result, coverage) = Runner::new(&mut judge, seed, self.duration).run(&user_cases);
@@ -99,7 +106,7 @@ impl Subcommand for Stress {
 impl Stress {
     /// Reads and solves the cases of `--input`. Constraint violations only get a note, because
     /// some judges' own files have them.
-    fn read_user_cases<P: Puzzle>(&self) -> Result<Vec<Rc<TestCase<P>>>> {
+    fn read_user_cases<P: Puzzle>(&self, mode: Mode) -> Result<Vec<Rc<TestCase<P>>>> {
         let Some(path) = &self.input else { return Ok(Vec::new()) };
         let input = Input { file: Some(path.clone()) };
         let (name, mut cases, mut violation_count) = (input.name(), Vec::new(), 0);
@@ -110,7 +117,7 @@ impl Stress {
                     print_note(format_args!("{name}:{violation}"));
                 }
             }
-            match TestCase::solve(case)? {
+            match TestCase::solve(case, mode)? {
                 Some(case) => cases.push(case),
                 None => print_note(format_args!(
                     "{name}: skipped case {}: fewest did not solve it within {SOLVE_TIMEOUT:?}",
@@ -146,6 +153,7 @@ impl Stress {
     fn format_command_line<P: Puzzle>(&self, seed: u64) -> String {
         let mut arguments =
             ["fewest", "stress", P::NAME, "--seed", &seed.to_string()].map(String::from).to_vec();
+        arguments.extend(self.heuristic.then(|| "--heuristic".to_owned()));
         let saved_input = self.get_save_paths().map(|[input_path, _]| input_path);
         if let Some(path) = saved_input.as_ref().or(self.input.as_ref()) {
             arguments.push(format!("--input={}", path.display()));

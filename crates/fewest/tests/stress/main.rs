@@ -4,6 +4,7 @@
 
 mod extremes;
 mod harness;
+mod heuristics;
 mod programs;
 #[cfg(unix)]
 mod signals;
@@ -52,6 +53,11 @@ fn main() -> ExitCode {
     let mut trials = Vec::from(build_trials![
         extremes::extreme_cases_have_their_stated_values,
         extremes::arrays_one_element_too_small_are_found,
+        heuristics::overestimate_is_shrunk_saved_and_reproduced,
+        heuristics::costs_are_exact_beyond_the_cap,
+        heuristics::textbook_heuristics_match_the_textbook_row,
+        heuristics::tightness_is_the_mean_ratio,
+        heuristics::each_case_needs_exactly_one_number,
         slow_program_fails_on_a_legal_file,
         cpu_time_is_limited_and_sleep_gets_a_margin,
         hard_cases_fail_on_time_only_by_a_hang,

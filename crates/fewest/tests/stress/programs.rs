@@ -12,7 +12,7 @@ use clap::ValueEnum;
 use fewest::{Method, Printer, ProblemId, Puzzle, Task};
 use judge_text::{Case, Cases};
 
-use crate::solvers;
+use crate::{heuristics, solvers};
 
 /// Runs the program `name` for `puzzle`.
 pub fn run_program(name: &str, puzzle: &str) {
@@ -28,6 +28,9 @@ pub fn run_program(name: &str, puzzle: &str) {
         "skips-spaces" => solvers::solve_skipping_spaces(),
         "allows-swaps" => print_answers(|maze| solvers::solve_allowing_swaps(&maze)),
         "prunes-at-bound" => print_answers(|floor| solvers::solve_pruning_at_bound(&floor)),
+        "textbook-heuristic" => heuristics::print_textbook_values(puzzle),
+        "half-the-breakpoints" => print_answers(|shelf: booksort::Shelf| shelf.breakpoints() / 2),
+        "prints-values" => print!("{}", fs::read_to_string("values").unwrap()),
         "writes-forever" => while io::stdout().write_all(&[b'1'; 4096]).is_ok() {},
         "ignores-stdin" => {}
         "fails-at-startup" => process::exit(2),
@@ -58,7 +61,7 @@ fn build_command(name: &str, puzzle: &str) -> Command {
     command
 }
 
-fn print_answers<C: Case, A: Display>(mut solve: impl FnMut(C) -> A) {
+pub fn print_answers<C: Case, A: Display>(mut solve: impl FnMut(C) -> A) {
     Cases::new(io::stdin()).for_each(|case| println!("{}", solve(case.unwrap())));
 }
 

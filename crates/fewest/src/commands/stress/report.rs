@@ -9,7 +9,7 @@ use search_core::Limits;
 use super::process::IDLE_TIME_FACTOR;
 use super::runner::Coverage;
 use super::shrink::ShrunkFailure;
-use super::verdict::{Judge, Judgment, Statistics, Verdict};
+use super::verdict::{Judge, Judgment, Mode, Statistics, Verdict};
 use crate::output::diagnostics::pluralize;
 use crate::output::storyboard::draw_outcome;
 use crate::output::terminal::{HEADING, get_terminal_width};
@@ -32,7 +32,8 @@ pub(super) fn write_summary(
     let cases = pluralize(coverage.accepted_count, "case");
     let (runs, seed) = (pluralize(judge.statistics.run_count, "run"), coverage.seed);
     write!(output, "{HEADING}{heading}.{HEADING:#} ")?;
-    writeln!(output, "No fault found in {cases} and {runs}, with seed {seed}.")?;
+    let fault = if judge.mode == Mode::Heuristic { "overestimate" } else { "fault" };
+    writeln!(output, "No {fault} found in {cases} and {runs}, with seed {seed}.")?;
     if coverage.split_count > 0 {
         writeln!(
             output,
@@ -45,9 +46,12 @@ pub(super) fn write_summary(
     if coverage.skipped_count > 0 {
         writeln!(output, "That left {} untested.", pluralize(coverage.skipped_count, "case"))?;
     }
+    if let Some(table) = coverage.tightness.format_table() {
+        write_section("Tightness", &table, output)?;
+    }
     let sources: Vec<_> = coverage.sources.iter().map(|source| source.clone() + "\n").collect();
     write_section("Inputs", &sources.concat(), output)?;
-    if !coverage.hard_file_times.is_empty() {
+    if judge.mode == Mode::Solution && !coverage.hard_file_times.is_empty() {
         let format_line = |(source, time): &(String, Option<Duration>)| match time {
             Some(time) => format!("{source}: {time:.1?}\n"),
             None => format!("{source}: not finished\n"),
@@ -79,11 +83,15 @@ pub(super) fn write_failure<P: Puzzle>(
     write_section("Input", &input, output)?;
     // Both excerpts start at the same line, near the first difference.
     let line_pairs = split_lines(&failure.expected_output).zip(split_lines(&failure.run.stdout));
-    let equal_count = line_pairs.take_while(|(expected, actual)| expected == actual).count();
+    let (titles, equal_count) = match judge.mode {
+        Mode::Solution => (
+            ["Expected output", "Actual output"],
+            line_pairs.take_while(|(expected, actual)| expected == actual).count(),
+        ),
+        Mode::Heuristic => (["Optimal cost", "Heuristic value"], failure.failing_index),
+    };
     let first_line = (equal_count + 2).saturating_sub(MAX_OUTPUT_LINES);
-    for (title, text) in
-        [("Expected output", &failure.expected_output), ("Actual output", &failure.run.stdout)]
-    {
+    for (title, text) in titles.into_iter().zip([&failure.expected_output, &failure.run.stdout]) {
         write_section(title, &format_excerpt(text, first_line, MAX_OUTPUT_LINES), output)?;
     }
     let stderr = &failure.run.stderr;
@@ -108,6 +116,17 @@ fn format_verdict<P: Puzzle>(failure: &Judgment<P>) -> String {
     let detail = match (verdict, run.status) {
         (Verdict::WrongAnswer, _) if cases.len() > 1 => {
             format!(" on case {}", failure.failing_index + 1)
+        }
+        (Verdict::Overestimate, _) => {
+            let index = failure.failing_index;
+            let case =
+                if cases.len() > 1 { format!(" on case {}", index + 1) } else { String::new() };
+            let value = failure.iter_values().nth(index).unwrap_or_default();
+            let cost = cases[index].get_cost().unwrap_or_default();
+            format!("{case}: h = {value}, but the optimal cost is {cost}")
+        }
+        (Verdict::InvalidOutput, _) => {
+            ": expected one number for each case, and nothing else".into()
         }
         (Verdict::RuntimeError, Some(status)) => format!(" ({status})"),
         (Verdict::TimeLimitExceeded, _) => {
@@ -163,7 +182,7 @@ fn list_hints<P: Puzzle>(shrunk: &ShrunkFailure<P>, judge: &Judge) -> Vec<String
 
 /// Draws the first frames of an optimal solution of the failing case, if that case is known.
 fn draw_solution<P: Puzzle>(failure: &Judgment<P>) -> Option<String> {
-    if failure.verdict != Verdict::WrongAnswer && failure.cases.len() > 1 {
+    if !failure.verdict.concerns_output() && failure.cases.len() > 1 {
         return None;
     }
     let case = &failure.cases[failure.failing_index].case;

@@ -13,8 +13,10 @@ use anyhow::Result;
 use judge_text::generate::prelude::*;
 use judge_text::generate::{Family, Generate, Rng, seeded};
 use judge_text::{Cases, Promises};
+use search_core::Cost;
 
-use super::verdict::{Judge, Judgment, TestCase, Verdict, get_max_batch_size};
+use super::heuristic::{Tightness, compute_textbook_value};
+use super::verdict::{Judge, Judgment, Mode, TestCase, Verdict, get_max_batch_size};
 use crate::puzzle::Puzzle;
 
 /// The number of parts into which an oversized file is split. Each level of splitting costs a
@@ -52,6 +54,8 @@ pub(super) struct Coverage {
     pub(super) split_count: u64,
     /// The maximum number of cases in a judge-sized file.
     pub(super) judge_case_count: usize,
+    /// The accepted heuristic values.
+    pub(super) tightness: Tightness,
 }
 
 pub(super) struct Runner<'a, 'b, P: Puzzle> {
@@ -103,7 +107,7 @@ impl<'a, 'b, P: Puzzle> Runner<'a, 'b, P> {
         }
         for (source, difficulty, cases) in self.list_fixed_files() {
             self.coverage.sources.push(source.clone());
-            let cases = TestCase::solve_all(cases)?;
+            let cases = TestCase::solve_all(cases, self.judge.mode)?;
             let (previous_time, skipped_count) = (self.accepted_time, self.coverage.skipped_count);
             for file in cases.chunks(get_max_batch_size::<P>()) {
                 if let Some(failure) = self.test_file(file, difficulty)? {
@@ -149,8 +153,9 @@ impl<'a, 'b, P: Puzzle> Runner<'a, 'b, P> {
                 cases.extend([(); 4].map(|()| (family.make)(&mut self.rng, size)));
             }
         }
-        let mut cases = TestCase::<P>::solve_all(cases.into_iter().filter(is_valid))?;
-        cases.sort_by_key(|test| (test.text_length, test.get_cost()));
+        let mut cases =
+            TestCase::<P>::solve_all(cases.into_iter().filter(is_valid), self.judge.mode)?;
+        cases.sort_by_key(|test| (test.text_length, test.get_cost().unwrap_or(Cost::MAX)));
 
         let (start, budget) = (Instant::now(), self.judge.time_limit.min(self.duration));
         let batches = cases.chunks(self.coverage.judge_case_count);
@@ -172,15 +177,15 @@ impl<'a, 'b, P: Puzzle> Runner<'a, 'b, P> {
     /// Tests random cases for `duration`. The batch size of each difficulty doubles while the
     /// program stays well within the time limit, which amortizes the cost of starting it.
     fn test_batches(&mut self) -> Result<Option<Judgment<P>>> {
-        let (start, mut batch_sizes) = (Instant::now(), [1, 1]);
+        let (start, mut batch_sizes) = (Instant::now(), [1_usize; 2]);
         if !self.duration.is_zero() {
             self.coverage.sources.push("random cases".to_owned());
         }
         while start.elapsed() < self.duration {
             let difficulty = get_difficulty(self.choose_family());
             let batch_size = &mut batch_sizes[difficulty as usize];
-            let cases = iter::repeat_with(|| self.generate_case(difficulty));
-            let batch = TestCase::solve_all(cases.take(*batch_size))?;
+            let cases: Vec<_> = (0..*batch_size).map(|_| self.generate_case(difficulty)).collect();
+            let batch = TestCase::solve_all(cases, self.judge.mode)?;
             let (previous_time, split_count) = (self.accepted_time, self.coverage.split_count);
             if let Some(failure) = self.test_file(&batch, difficulty)? {
                 return Ok(Some(failure));
@@ -231,12 +236,7 @@ impl<'a, 'b, P: Puzzle> Runner<'a, 'b, P> {
             if is_hard_case { self.get_hang_timeout() } else { Some(self.judge.time_limit) };
         let judgment = self.judge.test_file(cases, timeout.unwrap_or(self.judge.time_limit))?;
         if judgment.verdict == Verdict::Accepted {
-            let time = judgment.run.get_charged_time();
-            self.coverage.accepted_count += cases.len() as u64;
-            self.accepted_time += time;
-            if difficulty == Difficulty::Typical {
-                self.max_typical_time = self.max_typical_time.max(time);
-            }
+            self.record_accepted(&judgment, difficulty);
             return Ok(None);
         }
         if judgment.verdict.depends_on_input_size() {
@@ -255,6 +255,22 @@ impl<'a, 'b, P: Puzzle> Runner<'a, 'b, P> {
             }
         }
         Ok(Some(judgment))
+    }
+
+    fn record_accepted(&mut self, judgment: &Judgment<P>, difficulty: Difficulty) {
+        let time = judgment.run.get_charged_time();
+        self.coverage.accepted_count += judgment.cases.len() as u64;
+        self.accepted_time += time;
+        if difficulty == Difficulty::Typical {
+            self.max_typical_time = self.max_typical_time.max(time);
+        }
+        if self.judge.mode == Mode::Heuristic {
+            for (test, value) in judgment.cases.iter().zip(judgment.iter_values()) {
+                let Some(cost) = test.get_cost() else { continue };
+                let textbook_value = compute_textbook_value::<P>(&test.case);
+                self.coverage.tightness.record_case(cost, value, textbook_value);
+            }
+        }
     }
 
     /// Returns the time after which the program hangs on one hard case, or `None` if the program is

@@ -168,7 +168,7 @@ impl<'a, 'b, P: Puzzle> Shrinker<'a, 'b, P> {
             if self.is_expired() {
                 break;
             }
-            let files: Vec<_> = TestCase::solve_all(group.iter().cloned())?
+            let files: Vec<_> = TestCase::solve_all(group.iter().cloned(), self.judge.mode)?
                 .into_iter()
                 .map(|test| self.replace_cases(index..index + 1, &[test]))
                 .collect();
@@ -193,6 +193,7 @@ impl<'a, 'b, P: Puzzle> Shrinker<'a, 'b, P> {
         Ok(match judgment.verdict {
             Verdict::Accepted => files.len(),
             Verdict::WrongAnswer if is_index_exact => judgment.failing_index / files[0].len(),
+            Verdict::Overestimate => judgment.failing_index / files[0].len(),
             _ => 0,
         })
     }

@@ -1,6 +1,7 @@
 //! Runs the program on one input file, and assigns a verdict as an online judge does.
 
 use std::fmt;
+use std::io::Write;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use anyhow::Result;
 use judge_text::Promises;
 use search_core::{Cost, Limit, Limits, Outcome};
 
+use super::heuristic::{compare_value, parse_value};
 use super::process::{Program, ResourceLimits, Run};
 use crate::output::record::Printer;
 use crate::puzzle::{Method, Puzzle};
@@ -20,10 +22,23 @@ const MIN_PROBE_TIMEOUT: Duration = Duration::from_millis(250);
 /// The maximum number of cases in a generated file, if the statement has no limit.
 const DEFAULT_MAX_BATCH_SIZE: u64 = 100;
 
+/// What the program prints for each case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// The answer that the judge expects.
+    Solution,
+    /// A lower bound on the optimal cost.
+    Heuristic,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verdict {
     Accepted,
     WrongAnswer,
+    /// A heuristic value exceeds the optimal cost.
+    Overestimate,
+    /// The output is not one heuristic value for each case.
+    InvalidOutput,
     RuntimeError,
     TimeLimitExceeded,
     MemoryLimitExceeded,
@@ -31,6 +46,11 @@ pub(super) enum Verdict {
 }
 
 impl Verdict {
+    /// Whether the program ran to its end, and its output is at fault.
+    pub(super) fn concerns_output(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::Overestimate | Self::InvalidOutput)
+    }
+
     /// Whether a correct program can get this verdict only because the input is large.
     pub(super) fn depends_on_input_size(self) -> bool {
         matches!(self, Self::TimeLimitExceeded | Self::MemoryLimitExceeded)
@@ -42,6 +62,8 @@ impl fmt::Display for Verdict {
         f.write_str(match self {
             Self::Accepted => "Accepted",
             Self::WrongAnswer => "Wrong Answer",
+            Self::Overestimate => "Overestimate",
+            Self::InvalidOutput => "Invalid Output",
             Self::RuntimeError => "Runtime Error",
             Self::TimeLimitExceeded => "Time Limit Exceeded",
             Self::MemoryLimitExceeded => "Memory Limit Exceeded",
@@ -60,11 +82,12 @@ pub(super) struct TestCase<P: Puzzle> {
 
 impl<P: Puzzle> TestCase<P> {
     /// Solves `case`. Returns `None` if that takes longer than [`SOLVE_TIMEOUT`].
-    pub(super) fn solve(case: P::Case) -> Result<Option<Rc<Self>>> {
+    pub(super) fn solve(case: P::Case, mode: Mode) -> Result<Option<Rc<Self>>> {
         let limits = Limits {
             time: Some(SOLVE_TIMEOUT),
             cancel: Some(get_cancel_flag()),
-            ..Printer::judge::<P>().limits()
+            cost: P::CAP.filter(|_| mode == Mode::Solution).map(|cap| cap.cost),
+            ..Limits::NONE
         };
         let outcome = P::solve(&case, Method::Fast, &limits).outcome;
         check_cancelled()?;
@@ -74,14 +97,17 @@ impl<P: Puzzle> TestCase<P> {
         })
     }
 
-    /// Returns the optimal cost, or `Cost::MAX` if no solution is within the judge's cost limit.
-    pub(super) fn get_cost(&self) -> Cost {
-        self.outcome.as_ref().solved().map_or(Cost::MAX, P::cost)
+    /// Returns the optimal cost, unless the case is unsolvable or over the judge's cost limit.
+    pub(super) fn get_cost(&self) -> Option<Cost> {
+        self.outcome.as_ref().solved().map(P::cost)
     }
 
     /// Solves each of `cases`, and omits those that time out.
-    pub(super) fn solve_all(cases: impl IntoIterator<Item = P::Case>) -> Result<Vec<Rc<Self>>> {
-        cases.into_iter().filter_map(|case| Self::solve(case).transpose()).collect()
+    pub(super) fn solve_all(
+        cases: impl IntoIterator<Item = P::Case>,
+        mode: Mode,
+    ) -> Result<Vec<Rc<Self>>> {
+        cases.into_iter().filter_map(|case| Self::solve(case, mode).transpose()).collect()
     }
 }
 
@@ -95,6 +121,13 @@ pub(super) struct Judgment<P: Puzzle> {
     pub(super) expected_output: Vec<u8>,
     pub(super) limits: ResourceLimits,
     pub(super) run: Run,
+}
+
+impl<P: Puzzle> Judgment<P> {
+    /// Returns the heuristic values at the start of the output.
+    pub(super) fn iter_values(&self) -> impl Iterator<Item = f64> {
+        split_tokens(&self.run.stdout).map_while(parse_value)
+    }
 }
 
 /// Maxima over all runs.
@@ -126,6 +159,7 @@ impl Statistics {
 
 pub(super) struct Judge<'a> {
     program: Program<'a>,
+    pub(super) mode: Mode,
     pub(super) time_limit: Duration,
     memory_limit: Option<u64>,
     pub(super) statistics: Statistics,
@@ -134,10 +168,11 @@ pub(super) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub(super) fn new(
         program: Program<'a>,
+        mode: Mode,
         time_limit: Duration,
         memory_limit: Option<u64>,
     ) -> Self {
-        Self { program, time_limit, memory_limit, statistics: Statistics::default() }
+        Self { program, mode, time_limit, memory_limit, statistics: Statistics::default() }
     }
 
     /// Returns a timeout for runs that are expected to be either fast or to hang.
@@ -154,37 +189,52 @@ impl<'a> Judge<'a> {
         let (mut input, mut expected_output, mut offsets) = (Vec::new(), Vec::new(), vec![0]);
         judge_text::write_cases(&mut input, cases.iter().map(|test| test.case.clone()))?;
         for (number, test) in (1..).zip(cases) {
-            Printer::judge::<P>().write::<P>(number, test.outcome.as_ref(), &mut expected_output);
+            match (self.mode, test.get_cost()) {
+                (Mode::Solution, _) => {
+                    Printer::judge::<P>().write::<P>(
+                        number,
+                        test.outcome.as_ref(),
+                        &mut expected_output,
+                    );
+                }
+                (Mode::Heuristic, Some(cost)) => writeln!(expected_output, "{cost}")?,
+                (Mode::Heuristic, None) => writeln!(expected_output, "inf")?,
+            }
             offsets.push(expected_output.len());
         }
         let limits = ResourceLimits {
             time: timeout,
             memory: self.memory_limit.unwrap_or(u64::MAX),
-            // A correct output may add any whitespace, such as CRLF and blank lines.
-            output: 8 * expected_output.len() + (1 << 20),
+            // A correct output may add any whitespace, such as CRLF and blank lines. A heuristic
+            // value may have many digits.
+            output: 8 * expected_output.len() + 32 * cases.len() + (1 << 20),
         };
         let run = self.program.run(&input, limits)?;
         self.statistics.record_run(cases, &run);
 
         let answers = offsets.array_windows().map(|&[start, end]| &expected_output[start..end]);
-        let mismatch_index = find_first_mismatch(answers, &run.stdout);
+        let fault = match self.mode {
+            Mode::Solution => {
+                find_first_mismatch(answers, &run.stdout).map(|index| (Verdict::WrongAnswer, index))
+            }
+            Mode::Heuristic => find_heuristic_fault(cases, &run.stdout),
+        };
+        let (output_verdict, failing_index) = fault.unwrap_or((Verdict::Accepted, cases.len() - 1));
         let verdict = match run.status {
             _ if run.peak_memory > limits.memory => Verdict::MemoryLimitExceeded,
             _ if run.stdout.len() > limits.output => Verdict::OutputLimitExceeded,
             _ if run.get_charged_time() > limits.time => Verdict::TimeLimitExceeded,
             Some(status) if !status.success() => Verdict::RuntimeError,
-            _ if mismatch_index.is_some() => Verdict::WrongAnswer,
-            _ => Verdict::Accepted,
+            _ => output_verdict,
         };
-        let failing_index = mismatch_index.unwrap_or(cases.len() - 1);
         let cases = cases.to_vec();
         Ok(Judgment { verdict, cases, failing_index, input, expected_output, limits, run })
     }
 
-    /// Whether `failure` is a wrong answer from a program that did not read standard input. After
+    /// Whether `failure` is faulty output from a program that did not read standard input. After
     /// any other verdict, the program may have failed before its first read.
     pub(super) fn ignores_stdin<P: Puzzle>(&self, failure: &Judgment<P>) -> bool {
-        failure.verdict == Verdict::WrongAnswer
+        failure.verdict.concerns_output()
             && self
                 .program
                 .ignores_stdin(&failure.input, &failure.run, failure.limits)
@@ -207,6 +257,22 @@ fn find_first_mismatch<'a>(
     answers
         .position(|answer| split_tokens(answer).any(|token| actual.next() != Some(token)))
         .or_else(|| actual.next().map(|_| last_index))
+}
+
+/// Returns the verdict on the heuristic values in `output` and the index of its case, if they fail.
+/// Values are compared only if there is one for each case, because otherwise they may be misaligned.
+fn find_heuristic_fault<P: Puzzle>(
+    cases: &[Rc<TestCase<P>>],
+    output: &[u8],
+) -> Option<(Verdict, usize)> {
+    let values: Vec<_> = split_tokens(output).map_while(parse_value).collect();
+    if values.len() != cases.len() || split_tokens(output).count() != cases.len() {
+        return Some((Verdict::InvalidOutput, values.len().min(cases.len() - 1)));
+    }
+    let is_overestimate = |(test, value): (&Rc<TestCase<P>>, f64)| {
+        test.get_cost().is_some_and(|cost| compare_value(value, cost).is_gt())
+    };
+    Some((Verdict::Overestimate, cases.iter().zip(values).position(is_overestimate)?))
 }
 
 fn split_tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
