@@ -1,20 +1,13 @@
 //! Pattern databases (Culberson and Schaeffer, 1998), which can be additive (Korf and Felner,
 //! 2002).
 
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashSet;
-
 use super::Estimate;
-use super::table_format::{Fingerprint, TableError, TableKind, TableReader, TableWriter};
+use super::table_format::{TableError, TableKind, TableReader, TableWriter, compute_checksum};
 use crate::cost::Cost;
 use crate::distance_table::DistanceTable;
 use crate::limits::{Limit, Limits};
-use crate::problem::{Indexed, successors};
+use crate::problem::Indexed;
 use crate::stats::Stats;
-
-/// The number of states in each of the two samples that identify an abstraction.
-const SAMPLE_SIZE: usize = 1 << 15;
 
 /// The stored codes of [`DistanceTable::stopped_by`], by position.
 const STOP_REASONS: [Option<Limit>; 6] = [
@@ -99,6 +92,11 @@ pub trait Abstraction: Indexed {
 ///
 /// let bytes = build(0).to_bytes();
 /// assert_eq!(PatternDatabase::from_bytes(Wheel(0), &bytes)?.estimate(&[3, 8]), 3);
+///
+/// // A key replaces the verification, so the load is fast.
+/// let bytes = build(0).to_bytes_with_key("wheel of 10, v1");
+/// assert!(PatternDatabase::from_bytes_with_key(Wheel(0), &bytes, "wheel of 10, v1").is_ok());
+/// assert!(PatternDatabase::from_bytes_with_key(Wheel(0), &bytes, "wheel of 10, v2").is_err());
 /// # Ok::<(), search_core::TableError>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -126,10 +124,16 @@ impl<A: Abstraction> PatternDatabase<A> {
 
     /// Serializes the database in a versioned format that is the same on every platform.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_bytes_with_key([])
+    }
+
+    /// [`to_bytes`](Self::to_bytes) with a hash of `key`, for
+    /// [`from_bytes_with_key`](Self::from_bytes_with_key).
+    pub fn to_bytes_with_key(&self, key: impl AsRef<[u8]>) -> Vec<u8> {
         let DistanceTable { distances, exact_radius, stopped_by, stats } = &self.table;
         let stop_code = STOP_REASONS.iter().take_while(|&reason| reason != stopped_by).count();
         let mut writer =
-            TableWriter::new(TableKind::PatternDatabase, compute_fingerprint(&self.abstraction));
+            TableWriter::new(TableKind::PatternDatabase, compute_checksum(key.as_ref()));
         writer.write_words([
             (*exact_radius).into(),
             stop_code as u64,
@@ -140,24 +144,51 @@ impl<A: Abstraction> PatternDatabase<A> {
         writer.finish()
     }
 
-    /// Loads a database that [`to_bytes`](Self::to_bytes) wrote for the same `abstraction`.
-    ///
-    /// It compares a hash of the state count, the goals, and the moves and costs of up to 65,536
-    /// states: the 32,768 that are the fewest moves from a goal, and those of a pseudorandom walk.
-    /// If at most 32,768 states can reach a goal, that covers every move.
-    ///
-    /// In a larger abstraction, **a change that affects only states outside the sample is not
-    /// detected**, and the loaded heuristic may then be inadmissible. A complete check would cost as
-    /// much as a build, so build again after a local change, such as a new edge in a large map.
-    ///
-    /// [`Abstraction::project`] is not compared, because the distances do not depend on it.
+    /// Loads a database that [`to_bytes`](Self::to_bytes) wrote, and verifies every entry against
+    /// `abstraction`. That takes as long as a build, which
+    /// [`from_bytes_with_key`](Self::from_bytes_with_key) avoids.
     ///
     /// # Errors
     ///
-    /// If `bytes` is truncated or corrupt, has an unknown version, or the hash differs.
+    /// If `bytes` is truncated or corrupt, or has an unknown version, or if a stored distance is not
+    /// that of `abstraction`.
     pub fn from_bytes(abstraction: A, bytes: &[u8]) -> Result<Self, TableError> {
         let mut reader = TableReader::new(bytes, TableKind::PatternDatabase)?;
-        reader.check_fingerprint(compute_fingerprint(&abstraction))?;
+        let [_key_hash] = reader.read_words()?;
+        let database = Self::read_fields(abstraction, reader)?;
+        let Self { abstraction, table: stored } = &database;
+        // An incomplete table claims nothing beyond its radius.
+        let limits = Limits { cost: Some(stored.exact_radius), ..Limits::NONE };
+        let expected = DistanceTable::<u8>::build_within(abstraction, abstraction.goals(), &limits);
+        let is_valid = |index| match stored.distance(index) {
+            Some(distance) => expected.distance(index) == Some(distance),
+            None => stored.exact_radius <= expected.lower_bound(index),
+        };
+        let is_verified = (0..abstraction.state_count()).all(is_valid);
+        if is_verified { Ok(database) } else { Err(TableError::ProblemMismatch) }
+    }
+
+    /// Loads a database that [`to_bytes_with_key`](Self::to_bytes_with_key) wrote with the same
+    /// `key`, without searching `abstraction`.
+    ///
+    /// The key stands for the abstraction, so it must change whenever the goals, the moves, their
+    /// costs or the indices do. Otherwise the loaded heuristic may be inadmissible.
+    ///
+    /// # Errors
+    ///
+    /// If `bytes` is truncated or corrupt, or has an unknown version, or if the key or the state
+    /// count differs.
+    pub fn from_bytes_with_key(
+        abstraction: A,
+        bytes: &[u8],
+        key: impl AsRef<[u8]>,
+    ) -> Result<Self, TableError> {
+        let mut reader = TableReader::new(bytes, TableKind::PatternDatabase)?;
+        reader.check_fingerprint(compute_checksum(key.as_ref()))?;
+        Self::read_fields(abstraction, reader)
+    }
+
+    fn read_fields(abstraction: A, mut reader: TableReader) -> Result<Self, TableError> {
         let [exact_radius, stop_code, expanded, generated] = reader.read_words()?;
         let table = DistanceTable {
             distances: reader.read_remainder(abstraction.state_count())?.to_vec(),
@@ -174,45 +205,4 @@ impl<A: Abstraction> Estimate<A::Concrete> for PatternDatabase<A> {
     fn estimate(&self, state: &A::Concrete) -> Cost {
         self.table.lower_bound(self.abstraction.index(&self.abstraction.project(state)))
     }
-}
-
-/// Hashes the index range, the goals, and the edges of two samples of the states: those nearest to
-/// the goals, and those of a pseudorandom walk. A traversal of every state would cost as much as
-/// building the database.
-fn compute_fingerprint<A: Abstraction>(abstraction: &A) -> u64 {
-    let mut fingerprint = Fingerprint::new(abstraction.state_count());
-    let mut queue: Vec<_> = abstraction.goals().into_iter().collect();
-    queue.sort_by_key(|goal| abstraction.index(goal));
-    queue.dedup_by_key(|goal| abstraction.index(goal));
-    let mut visited: FxHashSet<_> = queue.iter().map(|goal| abstraction.index(goal)).collect();
-    for &index in &visited {
-        fingerprint.add_edge(index, index, u64::MAX);
-    }
-
-    // Successors are sorted, so that the samples do not depend on their order.
-    let mut sample_edges = |state: &A::State| {
-        let mut edges = successors(abstraction, state);
-        edges.sort_by_key(|edge| abstraction.index(&edge.state));
-        for edge in &edges {
-            let (source, target) = (abstraction.index(state), abstraction.index(&edge.state));
-            fingerprint.add_edge(source, target, edge.cost.into());
-        }
-        (edges, fingerprint.finish())
-    };
-    let mut queue = VecDeque::from(queue);
-    for _ in 0..SAMPLE_SIZE {
-        let Some(state) = queue.pop_front() else { break };
-        let neighbors = sample_edges(&state).0.into_iter().map(|edge| edge.state);
-        queue.extend(neighbors.filter(|next| visited.insert(abstraction.index(next))));
-    }
-    let mut walk = queue.pop_back();
-    for _ in 0..SAMPLE_SIZE {
-        let Some(state) = walk else { break };
-        let (mut edges, random) = sample_edges(&state);
-        let choice = (random >> 32).checked_rem(edges.len() as u64);
-        walk = choice
-            .map(|index| edges.swap_remove(index as usize).state)
-            .or_else(|| queue.pop_back());
-    }
-    fingerprint.finish()
 }

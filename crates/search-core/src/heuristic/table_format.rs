@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | 8 | The magic string of the table kind |
 //! | 8 | The format version |
-//! | 8 | The fingerprint of the problem |
+//! | 8 | The fingerprint of the problem, or of the caller's key |
 //! | Any | The fields of the table |
 //! | 8 | The checksum of all preceding bytes |
 //!
@@ -108,9 +108,9 @@ impl<'a> TableReader<'a> {
         Ok(std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index])))
     }
 
-    /// Returns the unread bytes, which must number `expected_len`.
+    /// Returns the unread bytes, which number `expected_len` if the problem is the same.
     pub(super) fn read_remainder(self, expected_len: usize) -> Result<&'a [u8], TableError> {
-        if self.0.len() == expected_len { Ok(self.0) } else { Err(TableError::Corrupt) }
+        if self.0.len() == expected_len { Ok(self.0) } else { Err(TableError::ProblemMismatch) }
     }
 }
 
@@ -132,7 +132,7 @@ impl Fingerprint {
     }
 }
 
-fn compute_checksum(bytes: &[u8]) -> u64 {
+pub(super) fn compute_checksum(bytes: &[u8]) -> u64 {
     let (words, tail) = bytes.as_chunks();
     let words = words.iter().copied().map(u64::from_le_bytes);
     words.chain(tail.iter().copied().map(u64::from)).fold(bytes.len() as u64, mix_word)

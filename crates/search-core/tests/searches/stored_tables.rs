@@ -51,6 +51,48 @@ impl Abstraction for Ring {
     }
 }
 
+/// A binary tree over the states of a ring, whose distances fit in a byte. The move into the
+/// discounted state costs 2 rather than 3.
+struct Tree(Ring);
+
+impl Problem for Tree {
+    type State = usize;
+    type Move = ();
+
+    fn is_goal(&self, &state: &usize) -> bool {
+        state == 0
+    }
+
+    fn expand(&self, &state: &usize, search: &mut impl Visitor<Self>) -> Flow {
+        let mut children = (2 * state + 1..self.0.len).take(2);
+        children.try_for_each(|child| {
+            search.visit((), 3 - u32::from(child == self.0.discounted), child)
+        })
+    }
+}
+
+impl Indexed for Tree {
+    fn state_count(&self) -> usize {
+        self.0.len
+    }
+
+    fn index(&self, &state: &usize) -> usize {
+        state
+    }
+}
+
+impl Abstraction for Tree {
+    type Concrete = usize;
+
+    fn project(&self, &state: &usize) -> usize {
+        state
+    }
+
+    fn goals(&self) -> impl IntoIterator<Item = usize> {
+        [0]
+    }
+}
+
 type Load = fn(Ring, &[u8]) -> Result<Vec<u8>, TableError>;
 
 /// Each kind of table for [`RING`], with a function that loads it and serializes it again.
@@ -103,7 +145,7 @@ fn every_truncation_and_bit_flip_is_an_error() {
 #[test]
 fn a_table_of_another_problem_or_kind_is_an_error() {
     let [(database, load_database), (landmarks, load_landmarks)] = build_tables();
-    for ring in [Ring { len: 12, ..RING }, Ring { discounted: 9, ..RING }] {
+    for ring in [Ring { len: 12, ..RING }, Ring { discounted: 0, ..RING }] {
         assert_eq!(load_database(ring, &database), Err(TableError::ProblemMismatch));
         assert_eq!(load_landmarks(ring, &landmarks), Err(TableError::ProblemMismatch));
     }
@@ -114,12 +156,62 @@ fn a_table_of_another_problem_or_kind_is_an_error() {
     assert_eq!(load_database(RING, &landmarks), Err(TableError::UnknownFormat));
 }
 
+#[test]
+fn one_changed_move_in_a_large_problem_is_detected() {
+    let ring = Ring { len: 200_000, discounted: usize::MAX, ..RING };
+    let (database, landmarks) = (
+        PatternDatabase::build(Tree(ring)).to_bytes(),
+        Landmarks::build(&ring, [0], 1).unwrap().to_bytes(),
+    );
+    assert!(PatternDatabase::from_bytes(Tree(ring), &database).is_ok());
+    for discounted in [70_001, 123_456, 199_999] {
+        let changed = Ring { discounted, ..ring };
+        let errors = [
+            PatternDatabase::from_bytes(Tree(changed), &database).err(),
+            Landmarks::from_bytes(&changed, [0], &landmarks).err(),
+        ];
+        assert_eq!(errors, [Some(TableError::ProblemMismatch); 2]);
+    }
+}
+
+#[test]
+fn an_incomplete_database_is_verified_within_its_radius() {
+    let ring = Ring { len: 100, discounted: usize::MAX, ..RING };
+    let limits = Limits { cost: Some(9), ..Limits::NONE };
+    let bytes = PatternDatabase::build_within(Tree(ring), &limits).to_bytes();
+    // State 3 is at distance 6, and state 15 at distance 12.
+    for (discounted, expected) in [(3, false), (15, true)] {
+        let loaded = PatternDatabase::from_bytes(Tree(Ring { discounted, ..ring }), &bytes);
+        assert_eq!(loaded.is_ok(), expected);
+    }
+}
+
+#[test]
+fn a_keyed_load_checks_the_key_and_the_state_count() {
+    let database = PatternDatabase::build(RING);
+    let bytes = database.to_bytes_with_key("v1");
+    let load = |ring, key| {
+        PatternDatabase::from_bytes_with_key(ring, &bytes, key).map(|loaded| loaded.table().clone())
+    };
+    assert_eq!(load(RING, "v1").as_ref(), Ok(database.table()));
+    assert_eq!(load(RING, "v2"), Err(TableError::ProblemMismatch));
+    assert_eq!(load(Ring { len: 12, ..RING }, "v1"), Err(TableError::ProblemMismatch));
+    assert!(PatternDatabase::from_bytes(RING, &bytes).is_ok());
+}
+
 /// Stored tables must load in later releases, so these bytes may change only with the version.
 #[test]
 fn version_1_is_stable() {
-    let checksums =
-        build_tables().map(|(bytes, _)| u64::from_le_bytes(*bytes.last_chunk().unwrap()));
-    assert_eq!(checksums, [3_162_201_444_166_475_759, 17_809_495_667_537_584_728]);
-    let large = PatternDatabase::build(Ring { len: 100_000, ..RING }).to_bytes();
-    assert_eq!(u64::from_le_bytes(*large.last_chunk().unwrap()), 15_584_484_358_950_993_062);
+    let [_, (landmarks, _)] = build_tables();
+    assert_eq!(u64::from_le_bytes(*landmarks.last_chunk().unwrap()), 17_809_495_667_537_584_728);
+
+    // Release 0.1.0 wrote these bytes for `RING`.
+    let header = [1, 12_975_801_220_422_848_548, u32::MAX.into(), 0, 11, 22].map(u64::to_le_bytes);
+    let distances = [0, 1, 2, 3, 3, 4, 5, 6, 5, 6, 7];
+    let checksum = 3_162_201_444_166_475_759_u64.to_le_bytes();
+    let bytes = [b"SCOREPDB", header.as_flattened(), &distances, &checksum].concat();
+    assert_eq!(
+        PatternDatabase::from_bytes(RING, &bytes).unwrap().table(),
+        PatternDatabase::build(RING).table()
+    );
 }
