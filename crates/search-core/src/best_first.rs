@@ -17,10 +17,10 @@ pub(crate) mod textbook;
 pub(crate) mod weighted;
 
 use self::strategy::{Interrupt, Strategy, Tie};
-use crate::collections::node_arena::NodeArena;
+use crate::collections::node_arena::{INITIAL_CAPACITY, NodeArena};
 use crate::collections::open_list::{OpenEntry, OpenList};
 use crate::collections::state_table::{NodeId, StateKey};
-use crate::cost::{CostError, CostValue, add_move_cost, is_less, saturating_add};
+use crate::cost::{CostError, CostValue, add_move_cost, saturating_add};
 use crate::graph::{EdgeVisitor, Graph};
 use crate::meter::Meter;
 use crate::outcome::Path;
@@ -30,13 +30,12 @@ use crate::problem::{Flow, Halt};
 #[derive(Debug, Clone)]
 pub(crate) struct BestFirst<S, M, C, K = C> {
     pub(crate) arena: NodeArena<S, M, C>,
-    open_list: OpenList<K>,
+    open_list: OpenList<K, C>,
     /// The entry at which the search was interrupted, and from which it resumes.
     selected: Option<OpenEntry<K>>,
     /// The states that were skipped because their g-value or f-value overflowed.
     overflows: Vec<(S, CostError<C>)>,
-    /// The cost of the move into each node. It stays empty until a node is reopened, because until
-    /// then every g-value is the cost of the node's path in the tree.
+    /// The cost of the move into each node after the roots, if the strategy tracks it.
     move_costs: Vec<C>,
 }
 
@@ -48,7 +47,7 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
             open_list: OpenList::new(),
             selected: None,
             overflows: Vec::new(),
-            move_costs: Vec::new(),
+            move_costs: Vec::with_capacity(INITIAL_CAPACITY),
         }
     }
 
@@ -65,7 +64,8 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
         self.arena.set_max_len(meter.max_states());
         for start in starts {
             if let Some(id) = self.arena.add_root(keys, start, C::zero())? {
-                self.open(id, strategy.evaluate(id, &self.arena[id].state, C::zero(), meter))?;
+                let key = strategy.evaluate(id, &self.arena[id].state, C::zero(), meter);
+                self.open(id, C::zero(), key)?;
             }
         }
         Ok(())
@@ -102,7 +102,7 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
     #[inline(always)]
     fn pop_open(&mut self) -> Option<OpenEntry<K>> {
         loop {
-            let entry = self.open_list.pop()?;
+            let entry = self.open_list.pop(|id| self.arena[id].g)?;
             if !self.arena[entry.id].is_closed() {
                 return Some(entry);
             }
@@ -142,10 +142,11 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
     fn open(
         &mut self,
         id: NodeId,
+        g: C,
         key: Result<Option<K>, CostError<C>>,
     ) -> Result<(), Interrupt<C>> {
         match key {
-            Ok(Some(key)) => self.open_list.push(key, id),
+            Ok(Some(key)) => self.open_list.push(key, g, id),
             Ok(None) => {}
             Err(error) => return self.defer_overflow(self.arena[id].state.clone(), error),
         }
@@ -168,15 +169,6 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
         self.overflows.iter().find(|(state, _)| !is_closed(state)).map(|&(_, error)| error)
     }
 
-    /// Fills `move_costs` from the g-values, before the first reopening invalidates them.
-    #[cold]
-    fn materialize_move_costs(&mut self) {
-        let arena = &self.arena;
-        let get_parent_g = |id| arena.get_parent(id).map_or(C::zero(), |parent| arena[parent].g);
-        let compute_cost = |id| arena[id].g.saturating_sub(get_parent_g(id));
-        self.move_costs.extend((0..arena.next_id()).map(compute_cost));
-    }
-
     /// The open entry at which the last run was interrupted.
     pub(crate) fn selected(&self) -> Option<OpenEntry<K>> {
         self.selected
@@ -185,11 +177,12 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
     /// The cost of the path to `id` in the tree. It is below the g-value of `id` if an ancestor was
     /// reopened and has not been expanded again.
     pub(crate) fn compute_path_cost(&self, id: NodeId) -> C {
-        if self.move_costs.is_empty() {
+        let mut ancestors = self.arena.iter_ancestors(id).skip(1);
+        if ancestors.all(|id| self.arena[id].is_closed()) {
             return self.arena[id].g;
         }
-        let costs: Vec<C> =
-            self.arena.iter_ancestors(id).map(|id| self.move_costs[id as usize]).collect();
+        let indices = self.arena.iter_ancestors(id).map_while(|id| self.arena.get_move_index(id));
+        let costs: Vec<C> = indices.map(|index| self.move_costs[index]).collect();
         costs.into_iter().rfold(C::zero(), saturating_add)
     }
 
@@ -206,7 +199,7 @@ impl<S: Clone, M: Clone, C: CostValue> BestFirst<S, M, C> {
         let mut search = Self::new();
         search.arena.reset(keys);
         if let Ok(Some(id)) = search.arena.add_root(keys, start, C::zero()) {
-            search.open_list.push(C::zero(), id);
+            search.open_list.push(C::zero(), C::zero(), id);
         }
         search
     }
@@ -237,29 +230,23 @@ impl<G: Graph, X: Strategy<G::State, G::Move, G::Cost>> Expansion<'_, '_, G, X> 
         let g = match add_move_cost(self.parent_g, cost) {
             Ok(Some(g)) => g,
             Ok(None) => return Ok(()),
+            Err(CostError::Overflow(..)) if let Some(g) = G::get_overflow_cost() => g,
             Err(error) => return search.defer_overflow(next, error),
         };
         // `next` is evaluated before it is stored, because reading it back can stall the load.
         let (child, key) = match search.arena.find(&self.keys, &next) {
             Ok(child) => {
-                let node = &search.arena[child];
-                let is_cheaper =
-                    g < node.g && is_less(g, node.g) && !(node.is_closed() && g.is_close(node.g));
-                if X::OBSERVES_TIES && g.is_close(node.g) {
-                    // A path that is cheaper by a rounding error displaces the tree edge.
-                    let displaced = search.arena.get_edge(child).filter(|_| is_cheaper);
-                    let ((parent, mv), g) =
-                        displaced.map_or(((parent, &mv), g), |edge| (edge, node.g));
+                let known_g = search.arena[child].g;
+                if X::OBSERVES_TIES && g == known_g {
                     self.strategy.observe_tie(Tie { parent, child, mv: mv.clone(), g });
                 }
-                if !is_cheaper || !self.strategy.check_bound(g) {
+                if g >= known_g || !self.strategy.check_bound(g) {
                     return Ok(());
                 }
-                if node.is_closed() && search.move_costs.is_empty() {
-                    search.materialize_move_costs();
-                }
-                if let Some(move_cost) = search.move_costs.get_mut(child as usize) {
-                    *move_cost = cost;
+                if X::TRACKS_MOVE_COSTS
+                    && let Some(index) = search.arena.get_move_index(child)
+                {
+                    search.move_costs[index] = cost;
                 }
                 let key = self.strategy.evaluate(child, &next, g, self.meter);
                 search.arena.reparent(child, next, g, parent, mv);
@@ -271,13 +258,13 @@ impl<G: Graph, X: Strategy<G::State, G::Move, G::Cost>> Expansion<'_, '_, G, X> 
                 let key = self.strategy.evaluate(child, &next, g, self.meter);
                 search.arena.push(next, g, Some((parent, mv)))?;
                 search.arena.index_last(&self.keys, vacancy);
-                if !search.move_costs.is_empty() {
+                if X::TRACKS_MOVE_COSTS {
                     search.move_costs.push(cost);
                 }
                 (child, key)
             }
         };
-        search.open(child, key)
+        search.open(child, g, key)
     }
 }
 

@@ -23,17 +23,12 @@ pub const DEAD_END: Cost = Cost::MAX;
 ///
 /// # Floating-point costs
 ///
-/// Sums taken in different orders differ in their last bits, so comparisons have a relative
-/// tolerance. Optimality and bounds hold to within it, at each move of a path.
-///
-/// | Type | Precision of the expansion order | Tolerance of a tie |
-/// | --- | --- | --- |
-/// | `f64` | 2⁻⁴⁰ | 2⁻³⁶ |
-/// | `f32` | Exact | 2⁻¹⁶ |
-///
-/// A tie does not reopen an expanded state, is not a violation in an [`audit()`](crate::audit()),
-/// and counts as optimal in [`OptimalPaths`](crate::OptimalPaths). A move of infinite cost is
+/// Searches compare sums exactly, as they are rounded. Two paths tie only if their sums are equal,
+/// so scale costs to integers if rounding must not separate them. A move of infinite cost is
 /// ignored.
+///
+/// Only an [`audit()`](crate::audit()) has a tolerance: a relative difference of up to 2⁻³⁶ in
+/// `f64`, or 2⁻¹⁶ in `f32`, is not a violation.
 ///
 /// # Examples
 ///
@@ -83,16 +78,17 @@ pub trait CostValue: Copy + PartialOrd + fmt::Debug + 'static {
     /// `self - other`, or zero if `other` is larger.
     fn saturating_sub(self, other: Self) -> Self;
 
-    /// Rounds a non-negative value down to the precision at which costs are compared.
+    /// Rounds a value to the precision of the default [`is_close`](Self::is_close).
     #[inline]
     fn quantize(self) -> Self {
         self
     }
 
-    /// Whether `self` and `other` tie: they differ by no more than rounding error.
+    /// Whether `self` and `other` differ by no more than rounding error. Only an
+    /// [`audit()`](crate::audit()) calls it.
     #[inline]
     fn is_close(self, other: Self) -> bool {
-        self == other
+        self.quantize() == other.quantize()
     }
 }
 
@@ -115,7 +111,7 @@ pub trait NumericCost: CostValue {
 pub enum CostError<C = Cost> {
     /// A move cost is negative or NaN.
     InvalidMoveCost(C),
-    /// A heuristic value is NaN. A negative one is valid, and counts as zero.
+    /// A heuristic value is NaN. A negative one is valid.
     InvalidHeuristic(C),
     /// The sum of these values does not fit in `C`.
     Overflow(C, C),
@@ -160,7 +156,7 @@ pub(crate) fn add_move_cost<C: CostValue>(g: C, cost: C) -> CheckedSum<C> {
     }
 }
 
-/// Computes the f-value `g + h`.
+/// Computes the f-value `g + h`. A negative `h` counts as zero.
 #[inline(always)]
 pub(crate) fn add_heuristic<C: CostValue>(g: C, h: C) -> CheckedSum<C> {
     match g.checked_add(h) {
@@ -168,6 +164,17 @@ pub(crate) fn add_heuristic<C: CostValue>(g: C, h: C) -> CheckedSum<C> {
         _ if h < C::zero() => Ok(Some(g)),
         _ if h <= C::infinity() => classify_overflow(g, h),
         _ => Err(CostError::InvalidHeuristic(h)),
+    }
+}
+
+/// Computes the f-value `g + h` as the [`prelude`](crate::prelude) does. A negative `h` is added,
+/// and a sum that overflows saturates, unless the largest `h` marks a dead end.
+#[inline(always)]
+pub(crate) fn add_signed_heuristic<C: CostValue>(g: C, h: C) -> CheckedSum<C> {
+    match g.checked_add(h) {
+        Some(sum) => Ok(Some(sum)),
+        None if h <= C::infinity() => Ok((h < C::infinity()).then(C::infinity)),
+        None => Err(CostError::InvalidHeuristic(h)),
     }
 }
 
@@ -186,12 +193,6 @@ pub(crate) fn is_infinite<C: CostValue>(value: C) -> bool {
 #[inline(always)]
 pub(crate) fn saturating_add<C: CostValue>(left: C, right: C) -> C {
     left.checked_add(right).unwrap_or(C::infinity())
-}
-
-/// `left < right`, at the precision of [`CostValue::quantize`].
-#[inline(always)]
-pub(crate) fn is_less<C: CostValue>(left: C, right: C) -> bool {
-    left < right.quantize()
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use crate::collections::state_hasher::hash_state;
 use crate::collections::state_table::StateKey;
-use crate::cost::CostValue;
+use crate::cost::{CostValue, is_infinite};
 use crate::problem::{Flow, Problem, Visitor};
 use crate::storage::Storage;
 
@@ -21,6 +21,11 @@ pub(crate) trait Graph: StateKey<Self::State> {
     /// Computes the same keys as the graph. An expansion stores it by value, which saves a dependent
     /// load in each lookup.
     type Keys: StateKey<Self::State>;
+
+    /// The g-value of a path whose cost overflows, or `None` to skip the path.
+    fn get_overflow_cost() -> Option<Self::Cost> {
+        None
+    }
 
     fn get_keys(&self) -> Self::Keys;
 
@@ -165,6 +170,10 @@ where
     type Cost = C;
     type Successors = I;
     type Keys = ClosureGraph<(), S>;
+
+    fn get_overflow_cost() -> Option<C> {
+        Some(C::infinity()).filter(|&cost| is_infinite(cost))
+    }
 
     #[inline(always)]
     fn get_keys(&self) -> Self::Keys {

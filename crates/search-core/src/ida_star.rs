@@ -111,21 +111,10 @@ impl<'p, P: Problem<C>, R: DuplicatePolicy<P, C>, C: CostValue> IdaStar<'p, P, R
         start: P::State,
         limits: &SearchLimits<C>,
     ) -> Report<PathOf<P, C>, C> {
-        self.find_goal(&start, limits, build_path)
-    }
-
-    /// Returns the result of `convert` on the first optimal goal node.
-    #[inline]
-    pub(crate) fn find_goal<T>(
-        &self,
-        start: &P::State,
-        limits: &SearchLimits<C>,
-        convert: impl Fn(&PathNode<P, C>) -> T,
-    ) -> Report<T, C> {
-        self.run_iterations(start, limits, |threshold, meter| {
-            let on_goal = &mut |goal: &PathNode<P, C>| ControlFlow::Break(convert(goal));
+        self.run_iterations(&start, limits, |threshold, meter| {
+            let on_goal = &mut |goal: &PathNode<P, C>| ControlFlow::Break(build_path(goal));
             Iteration::new(self.problem, self.policy.create_detector(), threshold, meter, on_goal)
-                .search_from(start)
+                .search_from(&start)
         })
     }
 

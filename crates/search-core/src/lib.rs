@@ -4,6 +4,7 @@ mod best_first;
 mod breadth_first;
 mod collections;
 mod cost;
+pub mod directed;
 mod distance_table;
 mod graph;
 mod heuristic;

@@ -8,7 +8,7 @@ mod deadline;
 use std::sync::atomic::Ordering;
 
 use self::deadline::{Deadline, MAX_POLL_INTERVAL};
-use crate::cost::{Cost, CostValue, is_less, max};
+use crate::cost::{Cost, CostValue, max};
 use crate::limits::{Limit, Progress, SearchLimits};
 use crate::outcome::{Outcome, Report};
 use crate::stats::Stats;
@@ -193,7 +193,7 @@ impl<'a, C: CostValue> Meter<'a, C> {
     #[inline]
     pub fn raise_lower_bound_checked(&mut self, bound: C) -> Result<(), Limit> {
         self.raise_lower_bound(bound);
-        if is_less(self.max_cost(), bound) { Err(Limit::Cost) } else { Ok(()) }
+        if self.max_cost() < bound { Err(Limit::Cost) } else { Ok(()) }
     }
 
     /// Records `cost` as the upper bound, if it is below the current one.

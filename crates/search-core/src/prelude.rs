@@ -9,13 +9,22 @@
 //!
 //! Nodes are `Eq + Hash + Clone`, and costs are any [`CostValue`].
 //!
+//! # Heuristics
+//!
+//! - A negative value is added as it is, as in `pathfinding`, so subtracting a constant from a
+//!   heuristic changes nothing. The path is optimal if the heuristic is equal at all goals, and is
+//!   admissible once that value is subtracted. Otherwise clamp it to zero.
+//! - The largest integer or a float infinity, which [`Landmarks`](crate::Landmarks) returns if
+//!   there is no path, prunes the node. The exception is an integer at a g-value of zero.
+//!
 //! # Panics
 //!
 //! These return types cannot hold an error, so the functions panic with a message that names the
 //! value:
 //!
 //! - on a move cost that is negative or NaN, or a heuristic value that is NaN;
-//! - if a path cost overflows and the result depends on that path;
+//! - if an integer path cost overflows and the result depends on that path (a float sum becomes
+//!   infinite);
 //! - if they need to store 2³¹ nodes.
 
 mod best_first;

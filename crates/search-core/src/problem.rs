@@ -57,7 +57,8 @@ pub trait Problem<C: CostValue = Cost> {
 
     /// The heuristic: a lower bound on the cost from `state` to a goal, or
     /// [`DEAD_END`](crate::DEAD_END) ([`CostValue::infinity`]) if no goal is reachable. For an
-    /// integer type that is its maximum, so a heuristic that saturates must stop below it.
+    /// integer type that is its maximum, so a heuristic that saturates must stop below it. A
+    /// negative value counts as zero.
     ///
     /// Solutions are optimal if it is admissible; it need not be consistent.
     /// [`audit()`](crate::audit()) checks both properties.

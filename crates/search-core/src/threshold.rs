@@ -1,6 +1,6 @@
 //! The f-value bound of a search.
 
-use crate::cost::{CheckedSum, CostError, CostValue, add_heuristic, is_less, min};
+use crate::cost::{CheckedSum, CostError, CostValue, add_heuristic, min};
 
 /// An inclusive bound on f-values, which records the smallest f-value that it pruned.
 #[derive(Debug, Clone, Copy)]
@@ -33,7 +33,7 @@ impl<C: CostValue> Threshold<C> {
     /// Whether `f` is within the bound. If not, it is recorded as pruned.
     #[inline(always)]
     pub(crate) fn check(&mut self, f: C) -> bool {
-        let is_pruned = is_less(self.bound, f);
+        let is_pruned = self.bound < f;
         if is_pruned {
             self.record_pruned(f);
         }
@@ -66,7 +66,7 @@ impl<C: CostValue> Threshold<C> {
     pub(crate) fn record_pruned(&mut self, f: C) {
         self.min_pruned_f = min(self.min_pruned_f, f);
         self.has_pruned = true;
-        self.can_dominate = is_less(self.bound, self.min_pruned_f);
+        self.can_dominate = self.bound < self.min_pruned_f;
     }
 
     /// Whether `f` is pruned and need not be recorded, because a value at most `f` has been.

@@ -24,7 +24,6 @@
 //! 1 or 2. On any other cell a wait lasts until the end of the plan, so that cell must be the
 //! ghost's goal. These cells and the goal are the ghost's *wait vertices*.
 
-use std::cmp::Reverse;
 use std::{array, iter};
 
 use search_core::{AStar, Cost, Flow, Limit, Limits, Meter, Outcome, Problem, Visitor};
@@ -110,7 +109,7 @@ impl<'a> EagerProblem<'a> {
     }
 
     /// Returns the cells that `ghost` can occupy next in an eager plan. Those nearest to its goal
-    /// are last, so that A* expands them first.
+    /// are first, so that A* expands them first.
     #[inline(always)]
     fn list_successors(&self, ghost: usize, last: JointStep) -> Successors {
         let Step { from: previous, to: current } = last[ghost];
@@ -126,7 +125,7 @@ impl<'a> EagerProblem<'a> {
                 successors.push(neighbor);
             }
         }
-        successors.sort_by_key(|&cell| Reverse(self.tables.distance_to_goal(ghost, cell)));
+        successors.sort_by_key(|&cell| self.tables.distance_to_goal(ghost, cell));
         successors
     }
 

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::branch_and_bound::{BranchAndBound, LowestF};
 use super::optimal_paths::{OptimalPaths, find_optimal_paths};
-use crate::cost::{Cost, CostValue};
+use crate::cost::{Cost, CostValue, add_heuristic};
 use crate::graph::ProblemGraph;
 use crate::limits::SearchLimits;
 use crate::outcome::{PathOf, Report};
@@ -13,9 +13,11 @@ use crate::storage::{Dense, Hashed, Storage};
 
 /// Expands states in order of f-value. With a heuristic of zero it is Dijkstra's algorithm.
 ///
-/// The solution is optimal if the heuristic is admissible, even if it is inconsistent. Ties are
-/// broken last in, first out. The search ends as soon as it generates a goal whose cost is at most
-/// the largest f-value expanded. For many queries, or to resume one, use a
+/// The solution is optimal if the heuristic is admissible, even if it is inconsistent. Equal
+/// f-values go to the larger g-value, and then to the node that was generated first. The search
+/// ends as soon as it generates a goal whose cost is at most the largest f-value expanded.
+///
+/// For many queries, or to resume one, use a
 /// [`Searcher`](crate::Searcher).
 ///
 /// # Panics
@@ -108,8 +110,11 @@ impl<P: Problem<C>, S: Storage<P, C>, C: CostValue> AStar<'_, P, S, C> {
         limits: &SearchLimits<C>,
     ) -> Report<OptimalPaths<P::State, P::Move, C>, C> {
         let problem = self.problem;
-        let heuristic = |state: &_| Some(problem.estimate(state)).filter(|&h| h != C::infinity());
+        let compute_f = |state: &_, g| match problem.estimate(state) {
+            h if h == C::infinity() => Ok(None),
+            h => add_heuristic(g, h),
+        };
         let graph = ProblemGraph::<P, S, C>::new(problem);
-        find_optimal_paths(graph, start, heuristic, |state| problem.is_goal(state), limits).0
+        find_optimal_paths(graph, start, compute_f, |state| problem.is_goal(state), true, limits).0
     }
 }

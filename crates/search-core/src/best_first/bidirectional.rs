@@ -11,7 +11,7 @@ use super::BestFirst;
 use super::strategy::Interrupt;
 use super::textbook::order_by_g;
 use crate::collections::state_table::NodeId;
-use crate::cost::{CostError, CostValue, is_less, saturating_add};
+use crate::cost::{CostError, CostValue, saturating_add};
 use crate::graph::Graph;
 use crate::limits::{Limit, SearchLimits};
 use crate::meter::Meter;
@@ -81,7 +81,7 @@ pub(crate) fn search_bidirectional<S: Clone, C: CostValue>(
             limit = meter.raise_lower_bound_checked(bound).err().or(overflow.map(|_| Limit::Cost));
         }
     }
-    let report = match (limit, solution.filter(|&(_, cost)| !is_less(meter.max_cost(), cost))) {
+    let report = match (limit, solution.filter(|&(_, cost)| cost <= meter.max_cost())) {
         (Some(limit), solution) => meter.stopped(limit, solution),
         (None, Some(solution)) => meter.solved(solution),
         (None, None) => meter.unsolvable(),
@@ -115,12 +115,12 @@ impl<G: Graph<Cost = C>, C: CostValue> Direction<G> {
         let mut strategy = order_by_g(|id, node, meter| {
             self.radius = node.g;
             if let Ok(opposite_id) = opposite.search.arena.find(&opposite.graph, &node.state)
-                && candidates.update(node.g, opposite.search.arena[opposite_id].g, meter)
+                && candidates.update::<G>(node.g, opposite.search.arena[opposite_id].g, meter)
             {
                 (self.meeting_node, opposite.meeting_node) = (id, opposite_id);
             }
             let radius_sum = saturating_add(node.g, opposite.radius);
-            is_proved = candidates.min_cost.is_some_and(|cost| !is_less(radius_sum, cost));
+            is_proved = candidates.min_cost.is_some_and(|cost| cost <= radius_sum);
             if is_proved || self.expanded_count == batch_end {
                 return Err(Interrupt::Terminated);
             }
@@ -146,8 +146,8 @@ impl<C: CostValue> Candidates<C> {
     /// Records the path whose halves cost `left` and `right`, and returns whether it is the
     /// cheapest.
     #[cold]
-    fn update(&mut self, left: C, right: C, meter: &mut Meter<C>) -> bool {
-        let Some(cost) = left.checked_add(right) else {
+    fn update<G: Graph<Cost = C>>(&mut self, left: C, right: C, meter: &mut Meter<C>) -> bool {
+        let Some(cost) = left.checked_add(right).or(G::get_overflow_cost()) else {
             self.overflow = Some(CostError::Overflow(left, right));
             return false;
         };

@@ -8,7 +8,7 @@ use super::strategy::{Interrupt, Strategy};
 use crate::collections::node_arena::Node;
 use crate::collections::open_list::OpenEntry;
 use crate::collections::state_table::{NodeId, StateKey};
-use crate::cost::{CostError, CostValue, add_heuristic, is_less, max, min};
+use crate::cost::{CostError, CostValue, add_heuristic, max, min};
 use crate::graph::ProblemGraph;
 use crate::limits::{Limit, SearchLimits};
 use crate::meter::Meter;
@@ -40,7 +40,7 @@ impl<C: CostValue> Priority<C> for LowestF<C> {
 
     #[inline(always)]
     fn compute_key(&self, _: C, _: C, f: C) -> C {
-        max(f, self.min_f).quantize()
+        max(f, self.min_f)
     }
 
     #[inline(always)]
@@ -50,7 +50,7 @@ impl<C: CostValue> Priority<C> for LowestF<C> {
 
     #[inline(always)]
     fn is_acceptable(&self, cost: C, min_key: C, lower_bound: C) -> bool {
-        !is_less(max(min_key, lower_bound), cost)
+        cost <= max(min_key, lower_bound)
     }
 }
 
@@ -128,7 +128,7 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> BranchAndBound<'_, P, O, C> {
             }
         };
         let path = incumbent.map(|id| search.build_path(id));
-        Ok(match (limit, path.filter(|path| !is_less(meter.max_cost(), path.cost))) {
+        Ok(match (limit, path.filter(|path| path.cost <= meter.max_cost())) {
             (Some(limit), path) => meter.stopped(limit, path),
             (None, Some(path)) => meter.solved(path),
             (None, None) if incumbent.is_some() => meter.stopped(Limit::Cost, None),
@@ -155,7 +155,7 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> Strategy<P::State, P::Move, C>
         state: &P::State,
         g: C,
         meter: &mut Meter<C>,
-    ) -> Result<Option<O::Key>, CostError<C>> {
+    ) -> Result<Option<Self::Key>, CostError<C>> {
         if self.problem.is_goal(state) {
             self.update_incumbent(id, g, meter);
             return Ok(None);
@@ -171,7 +171,7 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> Strategy<P::State, P::Move, C>
     #[inline(always)]
     fn select(
         &mut self,
-        OpenEntry { key, .. }: OpenEntry<O::Key>,
+        OpenEntry { key, .. }: OpenEntry<Self::Key>,
         _: &Node<P::State, C>,
         meter: &mut Meter<C>,
     ) -> Result<(), Interrupt<C>> {
@@ -188,7 +188,7 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> Strategy<P::State, P::Move, C>
     #[inline(always)]
     fn check_bound(&mut self, min_cost: C) -> bool {
         let UpperBound { threshold, incumbent } = &mut self.upper_bound;
-        is_less(min_cost, threshold.bound()) || incumbent.is_none() && threshold.check(min_cost)
+        min_cost < threshold.bound() || incumbent.is_none() && threshold.check(min_cost)
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::strategy::{Interrupt, Strategy, Tie};
 use crate::collections::node_arena::Node;
 use crate::collections::open_list::OpenEntry;
 use crate::collections::state_table::NodeId;
-use crate::cost::{CheckedSum, Cost, CostError, CostValue, add_heuristic};
+use crate::cost::{CheckedSum, Cost, CostError, CostValue};
 use crate::graph::Graph;
 use crate::limits::{Limit, SearchLimits};
 use crate::meter::Meter;
@@ -59,19 +59,20 @@ impl<S: Clone, M: Clone, C: CostValue> OptimalPaths<S, M, C> {
 
 type PathsResult<S, M, C> = (Report<OptimalPaths<S, M, C>, C>, Option<CostError<C>>);
 
-/// `heuristic` returns `None` for a dead end. The second value is the overflow that stopped the
-/// search, if one did.
+/// `compute_f(state, g)` returns `None` for a dead end. The second value is the overflow that
+/// stopped the search, if one did.
 #[inline]
 pub(crate) fn find_optimal_paths<G: Graph<Cost = C>, C: CostValue>(
     mut graph: G,
     start: G::State,
-    heuristic: impl FnMut(&G::State) -> Option<C>,
+    compute_f: impl FnMut(&G::State, C) -> CheckedSum<C>,
     is_goal: impl FnMut(&G::State) -> bool,
+    keeps_parallel_edges: bool,
     limits: &SearchLimits<C>,
 ) -> PathsResult<G::State, G::Move, C> {
     let meter = &mut Meter::start(limits);
     let mut strategy =
-        AllPaths { heuristic, is_goal, ties: Vec::new(), goals: Vec::new(), cost: C::infinity() };
+        AllPaths { compute_f, is_goal, ties: Vec::new(), goals: Vec::new(), cost: C::infinity() };
     let mut search = BestFirst::new();
     let result = search
         .restart(&graph, [start], &mut strategy, meter)
@@ -83,7 +84,7 @@ pub(crate) fn find_optimal_paths<G: Graph<Cost = C>, C: CostValue>(
     if !goals.is_empty() {
         goals.sort_unstable();
         goals.dedup();
-        let dag = PathDag::build(&search.arena, &ties, &goals);
+        let dag = PathDag::build(&search.arena, &ties, goals, keeps_parallel_edges);
         return (meter.solved(OptimalPaths { dag, cost }), None);
     }
     let Some(overflow) = search.find_overflow(&graph) else { return (meter.unsolvable(), None) };
@@ -92,7 +93,7 @@ pub(crate) fn find_optimal_paths<G: Graph<Cost = C>, C: CostValue>(
 }
 
 struct AllPaths<H, T, M, C> {
-    heuristic: H,
+    compute_f: H,
     is_goal: T,
     ties: Vec<Tie<M, C>>,
     /// The goals that were reached at `cost`.
@@ -102,16 +103,16 @@ struct AllPaths<H, T, M, C> {
 
 impl<S, M: Clone, C: CostValue, H, T> Strategy<S, M, C> for AllPaths<H, T, M, C>
 where
-    H: FnMut(&S) -> Option<C>,
+    H: FnMut(&S, C) -> CheckedSum<C>,
     T: FnMut(&S) -> bool,
 {
     type Key = C;
     const OBSERVES_TIES: bool = true;
+    const TRACKS_MOVE_COSTS: bool = false;
 
     #[inline(always)]
     fn evaluate(&mut self, _: NodeId, state: &S, g: C, _: &mut Meter<C>) -> CheckedSum<C> {
-        let Some(h) = (self.heuristic)(state) else { return Ok(None) };
-        Ok(add_heuristic(g, h)?.map(C::quantize))
+        (self.compute_f)(state, g)
     }
 
     #[inline(always)]
@@ -123,17 +124,19 @@ where
     ) -> Result<(), Interrupt<C>> {
         if self.goals.is_empty() {
             meter.raise_lower_bound_checked(key)?;
-        } else if key > self.cost && !key.is_close(self.cost) {
+        } else if key > self.cost {
             return Err(Interrupt::Terminated);
         }
         if (self.is_goal)(&node.state) {
-            // Only an inadmissible heuristic lets a cheaper goal be selected later.
-            if self.goals.is_empty() || node.g < self.cost && !node.g.is_close(self.cost) {
+            // Only an inadmissible or negative heuristic lets a cheaper goal be selected later.
+            if self.goals.is_empty() || node.g < self.cost {
                 self.goals.clear();
                 self.cost = node.g;
                 meter.found_solution(node.g);
             }
-            self.goals.push(id);
+            if node.g == self.cost {
+                self.goals.push(id);
+            }
         }
         Ok(())
     }

@@ -7,6 +7,9 @@ use crate::collections::node_arena::NodeArena;
 use crate::collections::state_table::NodeId;
 use crate::cost::CostValue;
 
+/// The capacity with which the lists of a small graph allocate once.
+const INITIAL_CAPACITY: usize = 16;
+
 #[derive(Debug, Clone)]
 struct IncomingEdge<M> {
     source: NodeId,
@@ -28,58 +31,75 @@ pub(crate) struct PathDag<S, M> {
 
 impl<S: Clone, M: Clone> PathDag<S, M> {
     /// Collects the nodes from which tree edges and current `ties` lead to `goals`. Node 0 is the
-    /// start.
+    /// start. Unless it `keeps_parallel_edges`, paths differ in their states.
     pub(crate) fn build<C: CostValue>(
         arena: &NodeArena<S, M, C>,
         ties: &[Tie<M, C>],
-        goals: &[NodeId],
+        goals: Vec<NodeId>,
+        keeps_parallel_edges: bool,
     ) -> Self {
-        // The ties into each node form a linked list. A link is one more than an index, or zero.
-        let mut heads = vec![0; arena.nodes().len()];
-        let links: Vec<usize> = ties
+        /// The working data of one node.
+        #[derive(Clone, Copy, Default)]
+        struct NodeLinks {
+            /// One more than the index of the last tie into the node, or zero.
+            last_tie: u32,
+            /// One more than the vertex of the node, or zero.
+            vertex: u32,
+            /// One more than the last vertex to which the node got an edge, or zero.
+            last_target: u32,
+        }
+        let mut nodes = vec![NodeLinks::default(); arena.nodes().len()];
+        // The ties into each node form a linked list.
+        let previous_ties: Vec<u32> = ties
             .iter()
             .zip(1..)
-            .map(|(tie, link)| mem::replace(&mut heads[tie.child as usize], link))
+            .map(|(tie, link)| mem::replace(&mut nodes[tie.child as usize].last_tie, link))
             .collect();
-
-        // For each node, one more than its vertex, or zero.
-        let mut vertex_links: Vec<NodeId> = vec![0; arena.nodes().len()];
         for (&goal, link) in goals.iter().zip(1..) {
-            vertex_links[goal as usize] = link;
+            nodes[goal as usize].vertex = link;
         }
-        let (mut node_ids, mut edges, mut offsets) = (goals.to_vec(), Vec::new(), vec![0]);
+
+        let (goal_count, mut node_ids) = (goals.len(), goals);
+        node_ids.reserve(INITIAL_CAPACITY);
+        let mut edges = Vec::with_capacity(INITIAL_CAPACITY);
+        let mut offsets = Vec::with_capacity(INITIAL_CAPACITY);
+        offsets.push(0);
         while let Some(&child) = node_ids.get(offsets.len() - 1) {
-            let child_g = arena[child].g;
-            let tie_indices = iter::successors(heads[child as usize].checked_sub(1), |&index| {
-                links[index].checked_sub(1)
-            });
+            let (child_g, child_link) = (arena[child].g, offsets.len() as u32);
+            let tie_indices =
+                iter::successors(nodes[child as usize].last_tie.checked_sub(1), |&index| {
+                    previous_ties[index as usize].checked_sub(1)
+                });
             let current_ties = tie_indices
-                .map(|index| &ties[index])
-                .filter(|tie| tie.parent != child && tie.g.is_close(child_g));
+                .map(|index| &ties[index as usize])
+                .filter(|tie| tie.parent != child && tie.g == child_g);
             // The tree edge comes first, so that the first path is found without backtracking.
             for (parent, mv) in arena
                 .get_edge(child)
                 .into_iter()
                 .chain(current_ties.map(|tie| (tie.parent, &tie.mv)))
             {
-                let link = &mut vertex_links[parent as usize];
-                if *link == 0 {
-                    node_ids.push(parent);
-                    *link = node_ids.len() as NodeId;
+                let links = &mut nodes[parent as usize];
+                if mem::replace(&mut links.last_target, child_link) == child_link
+                    && !keeps_parallel_edges
+                {
+                    continue;
                 }
-                let is_increasing = !arena[parent].g.is_close(child_g);
-                edges.push(IncomingEdge { source: *link - 1, mv: mv.clone(), is_increasing });
+                if links.vertex == 0 {
+                    node_ids.push(parent);
+                    links.vertex = node_ids.len() as NodeId;
+                }
+                let is_increasing = arena[parent].g < child_g;
+                edges.push(IncomingEdge {
+                    source: links.vertex - 1,
+                    mv: mv.clone(),
+                    is_increasing,
+                });
             }
             offsets.push(edges.len());
         }
         let states = node_ids.iter().map(|&id| arena[id].state.clone()).collect();
-        Self {
-            states,
-            edges,
-            offsets,
-            start: vertex_links[0] as usize - 1,
-            goal_count: goals.len(),
-        }
+        Self { states, edges, offsets, start: nodes[0].vertex as usize - 1, goal_count }
     }
 
     pub(crate) fn states(&self) -> &[S] {
@@ -88,20 +108,6 @@ impl<S: Clone, M: Clone> PathDag<S, M> {
 
     fn get_edges(&self, vertex: usize) -> &[IncomingEdge<M>] {
         &self.edges[self.offsets[vertex]..self.offsets[vertex + 1]]
-    }
-
-    /// Keeps one edge for each pair of vertices, so that paths differ in their states.
-    pub(crate) fn remove_parallel_edges(&mut self) {
-        let mut last_targets = vec![usize::MAX; self.states.len()];
-        let (mut edges, mut offsets) = (Vec::with_capacity(self.edges.len()), vec![0]);
-        for target in 0..self.states.len() {
-            let is_first = |edge: &&IncomingEdge<M>| {
-                mem::replace(&mut last_targets[edge.source as usize], target) != target
-            };
-            edges.extend(self.get_edges(target).iter().filter(is_first).cloned());
-            offsets.push(edges.len());
-        }
-        (self.edges, self.offsets) = (edges, offsets);
     }
 
     /// Counts the simple paths by a memoized depth-first search from each goal.
@@ -182,7 +188,11 @@ pub(crate) struct PathCursor {
 
 impl PathCursor {
     pub(crate) fn new<S, M>(dag: &PathDag<S, M>) -> Self {
-        Self { stack: Vec::new(), is_on_path: vec![false; dag.states.len()], next_goal: 0 }
+        Self {
+            stack: Vec::with_capacity(INITIAL_CAPACITY),
+            is_on_path: vec![false; dag.states.len()],
+            next_goal: 0,
+        }
     }
 
     /// Moves to the next path and returns its goal, or `None` after the last path.

@@ -39,6 +39,10 @@ impl<C: CostValue> Interrupt<C> {
 pub(crate) trait Strategy<S, M, C: CostValue> {
     type Key: Copy + PartialOrd;
 
+    /// Whether to store the cost of each move, which the cost of a path needs if one of its nodes
+    /// can still be reopened when the search ends.
+    const TRACKS_MOVE_COSTS: bool = true;
+
     /// Computes the key of the node `id`, whose g-value has just become `g`. `Ok(None)` prunes it.
     fn evaluate(
         &mut self,

@@ -4,11 +4,11 @@ use super::strategy::{Interrupt, Strategy};
 use crate::collections::node_arena::Node;
 use crate::collections::open_list::OpenEntry;
 use crate::collections::state_table::NodeId;
-use crate::cost::{CheckedSum, CostValue, add_heuristic};
+use crate::cost::{CheckedSum, CostValue, add_signed_heuristic};
 use crate::meter::Meter;
 
 /// Orders nodes by `compute_f(state, g)`, and passes each selected node to `on_select`.
-struct Textbook<F, T> {
+struct Textbook<F, T, const TRACKS_MOVE_COSTS: bool> {
     compute_f: F,
     on_select: T,
 }
@@ -19,7 +19,8 @@ pub(crate) fn order_by_f<S, M, C: CostValue>(
     mut heuristic: impl FnMut(&S) -> C,
     on_select: impl FnMut(NodeId, &Node<S, C>, &mut Meter<C>) -> Result<(), Interrupt<C>>,
 ) -> impl Strategy<S, M, C, Key = C> {
-    Textbook { compute_f: move |state: &S, g| add_heuristic(g, heuristic(state)), on_select }
+    let compute_f = move |state: &S, g| add_signed_heuristic(g, heuristic(state));
+    Textbook::<_, _, true> { compute_f, on_select }
 }
 
 /// The strategy that orders nodes by `g`.
@@ -27,20 +28,22 @@ pub(crate) fn order_by_f<S, M, C: CostValue>(
 pub(crate) fn order_by_g<S, M, C: CostValue>(
     on_select: impl FnMut(NodeId, &Node<S, C>, &mut Meter<C>) -> Result<(), Interrupt<C>>,
 ) -> impl Strategy<S, M, C, Key = C> {
-    Textbook { compute_f: |_: &S, g| Ok(Some(g)), on_select }
+    Textbook::<_, _, false> { compute_f: |_: &S, g| Ok(Some(g)), on_select }
 }
 
-impl<S, M, C, F, T> Strategy<S, M, C> for Textbook<F, T>
+impl<S, M, C, F, T, const TRACKS_MOVE_COSTS: bool> Strategy<S, M, C>
+    for Textbook<F, T, TRACKS_MOVE_COSTS>
 where
     C: CostValue,
     F: FnMut(&S, C) -> CheckedSum<C>,
     T: FnMut(NodeId, &Node<S, C>, &mut Meter<C>) -> Result<(), Interrupt<C>>,
 {
     type Key = C;
+    const TRACKS_MOVE_COSTS: bool = TRACKS_MOVE_COSTS;
 
     #[inline(always)]
     fn evaluate(&mut self, _: NodeId, state: &S, g: C, _: &mut Meter<C>) -> CheckedSum<C> {
-        Ok((self.compute_f)(state, g)?.map(C::quantize))
+        (self.compute_f)(state, g)
     }
 
     #[inline(always)]

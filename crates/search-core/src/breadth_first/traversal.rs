@@ -1,5 +1,7 @@
 //! The expansion loop of breadth-first search. The node arena is also the queue.
 
+use bitvec::vec::BitVec;
+
 use crate::collections::node_arena::NodeArena;
 use crate::collections::state_table::NodeId;
 use crate::graph::{EdgeVisitor, Graph};
@@ -11,7 +13,7 @@ use crate::problem::{Flow, Halt};
 pub(crate) struct Traversal<S, M> {
     pub(crate) arena: NodeArena<S, M, ()>,
     /// One bit for each index of a dense graph. It replaces the table of the arena.
-    visited: Vec<u64>,
+    visited: BitVec,
     next_to_expand: NodeId,
     generated_count: u64,
 }
@@ -22,12 +24,8 @@ pub(crate) type GoalResult = Result<Option<NodeId>, Limit>;
 impl<S: Clone, M: Clone> Traversal<S, M> {
     #[inline]
     pub(crate) fn new<G: Graph<State = S>>(graph: &G) -> Self {
-        let mut arena = NodeArena::new();
-        if !G::IS_DENSE {
-            arena.reset(graph);
-        }
-        let visited = vec![0; graph.count_indices().div_ceil(64)];
-        Self { arena, visited, next_to_expand: 0, generated_count: 0 }
+        let visited = BitVec::repeat(false, graph.count_indices());
+        Self { arena: NodeArena::new(), visited, next_to_expand: 0, generated_count: 0 }
     }
 
     /// The number of states that are generated and not yet expanded.
@@ -57,11 +55,10 @@ impl<S: Clone, M: Clone> Traversal<S, M> {
     ) -> GoalResult {
         if G::IS_DENSE {
             let index = graph.compute_key(&state) as usize;
-            let (word, mask) = (&mut self.visited[index / 64], 1 << (index % 64));
-            if *word & mask != 0 {
+            if self.visited[index] {
                 return Ok(None);
             }
-            *word |= mask;
+            self.visited.set(index, true);
             return self.push_unindexed(state, edge, is_goal);
         }
         let Err(vacancy) = self.arena.find(graph, &state) else { return Ok(None) };

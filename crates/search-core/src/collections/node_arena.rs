@@ -1,13 +1,15 @@
 //! The search tree: every generated state, with a link to its parent.
 
-use std::iter;
 use std::ops::{Index, IndexMut};
+use std::{iter, mem};
 
 use super::state_table::{MAX_NODE_COUNT, NodeId, StateKey, StateTable, Vacancy};
 use crate::limits::Limit;
 
-/// The node capacity that lets a small search allocate once.
-const INITIAL_CAPACITY: usize = 128;
+/// The node capacity of a new arena. Allocators serve blocks this small from a thread cache.
+pub(crate) const INITIAL_CAPACITY: usize = 64;
+/// The node capacity after the first growth.
+const SECOND_CAPACITY: usize = 512;
 const CLOSED_FLAG: u32 = 1 << 31;
 
 /// A state, with a label `G` such as its g-value.
@@ -38,19 +40,26 @@ pub(crate) struct NodeArena<S, M, G> {
     nodes: Vec<Node<S, G>>,
     /// The move into each node after the roots.
     moves: Vec<M>,
+    /// The hash of each state, if [`Self::STORES_HASHES`].
+    hashes: Vec<u64>,
     root_count: NodeId,
     table: StateTable,
     max_len: usize,
 }
 
 impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
-    /// Creates an arena that must be [`reset`](Self::reset) before a lookup.
+    /// Whether a state is so costly to hash that growing the table should not hash it again.
+    const STORES_HASHES: bool = size_of::<S>() > 16 || mem::needs_drop::<S>();
+
+    /// Creates an arena that must be [`reset`](Self::reset) before a dense lookup.
+    #[inline]
     pub(crate) fn new() -> Self {
         Self {
             nodes: Vec::with_capacity(INITIAL_CAPACITY),
             moves: Vec::with_capacity(INITIAL_CAPACITY),
+            hashes: Vec::new(),
             root_count: 0,
-            table: StateTable::default(),
+            table: StateTable::new(),
             max_len: MAX_NODE_COUNT,
         }
     }
@@ -64,6 +73,7 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
         }
         self.nodes.clear();
         self.moves.clear();
+        self.hashes.clear();
         self.root_count = 0;
         self.max_len = MAX_NODE_COUNT;
     }
@@ -142,6 +152,9 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
     #[inline(always)]
     pub(crate) fn index_last<K: StateKey<S>>(&mut self, keys: &K, vacancy: Vacancy) {
         self.table.insert(vacancy, self.next_id() - 1);
+        if !K::IS_DENSE && Self::STORES_HASHES {
+            self.hashes.push(vacancy.key);
+        }
         if !K::IS_DENSE && self.nodes.len() >= self.table.capacity() {
             self.grow_table(keys);
         }
@@ -152,10 +165,19 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
     fn grow_table(&mut self, keys: &impl StateKey<S>) {
         // Freeing the table first avoids copying it, and lets the nodes grow into its memory.
         self.drop_table();
-        self.nodes.reserve(1);
+        self.nodes.reserve(if self.nodes.len() == INITIAL_CAPACITY {
+            SECOND_CAPACITY - INITIAL_CAPACITY
+        } else {
+            1
+        });
         self.table.reset_hashed(self.nodes.len());
         for (id, node) in (0..).zip(&self.nodes) {
-            if let Err(vacancy) = self.table.find_hashed(keys.compute_key(&node.state), |_| false) {
+            let hash = if Self::STORES_HASHES {
+                self.hashes[id as usize]
+            } else {
+                keys.compute_key(&node.state)
+            };
+            if let Err(vacancy) = self.table.find_hashed(hash, |_| false) {
                 self.table.insert(vacancy, id);
             }
         }
@@ -163,7 +185,7 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
 
     /// Frees the table. No lookup may follow.
     pub(crate) fn drop_table(&mut self) {
-        self.table = StateTable::default();
+        self.table = StateTable::new();
     }
 
     /// Replaces the non-root node `id` by an open one with an equal `state`.
@@ -176,6 +198,12 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
     #[inline]
     pub(crate) fn get_parent(&self, id: NodeId) -> Option<NodeId> {
         (id >= self.root_count).then(|| self[id].link & !CLOSED_FLAG)
+    }
+
+    /// The position of `id` among the nodes that are not roots.
+    #[inline]
+    pub(crate) fn get_move_index(&self, id: NodeId) -> Option<usize> {
+        id.checked_sub(self.root_count).map(|index| index as usize)
     }
 
     /// The parent of `id` and the move from it, unless `id` is a root.
@@ -192,8 +220,8 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
 
     /// The moves from the root to `id`.
     pub(crate) fn collect_moves(&self, id: NodeId) -> Vec<M> {
-        let indices = self.iter_ancestors(id).map_while(|id| id.checked_sub(self.root_count));
-        collect_reversed(indices.map(|index| self.moves[index as usize].clone()))
+        let indices = self.iter_ancestors(id).map_while(|id| self.get_move_index(id));
+        collect_reversed(indices.map(|index| self.moves[index].clone()))
     }
 
     /// The states from the root to `id`, inclusive.

@@ -1,20 +1,28 @@
 //! A priority queue based on incremental quicksort (the quickheap of Navarro and Paredes).
 //!
-//! The entries with the smallest keys are sorted in `front`. The others are in unsorted buckets
-//! that pivots separate, so a push is a search of a few pivots and an append. When `front` is
-//! empty, the nearest bucket is partitioned until its smallest part is short enough to sort.
-//! Partitioning is sequential and branch-free, which makes it faster than sifting in a binary heap.
+//! The entries that come first are sorted in `front`. The others are in unsorted buckets that
+//! pivots separate, so a push is a search of a few pivots and an append. When `front` is empty, the
+//! nearest bucket is partitioned until its first part is short enough to sort. Partitioning is
+//! sequential and branch-free, which makes it faster than sifting in a binary heap.
 //!
-//! Keys may be pushed in any order. Equal keys are popped last in, first out.
+//! Entries are popped by ascending key. Equal keys go to the larger g-value, which is nearer to a
+//! goal, and then to the older entry, so that zero-cost moves starve no node. Buckets omit the
+//! g-values, which keeps partitioning fast, and look them up when they need them.
 
+use std::cmp::Reverse;
 use std::mem;
 
 use super::state_table::NodeId;
+use crate::cost::CostValue;
 
-/// The longest run of distinct keys that is sorted rather than partitioned.
+/// The longest run of distinct entries that is sorted rather than partitioned.
 const MAX_SORT_LEN: usize = 16;
 /// An insertion that moves more entries than this splits `front` into buckets.
-const MAX_INSERTION_DISTANCE: usize = 32;
+const MAX_INSERTION_DISTANCE: usize = 16;
+/// The maximum length of a bucket that a split creates.
+const MAX_SPLIT_LEN: usize = 64;
+/// The capacity of a new list of entries. Allocators serve blocks this small from a thread cache.
+const INITIAL_CAPACITY: usize = 40;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct OpenEntry<K> {
@@ -22,20 +30,24 @@ pub(crate) struct OpenEntry<K> {
     pub(crate) id: NodeId,
 }
 
+/// An open list with keys of type `K` and g-values of type `C`.
 #[derive(Debug, Clone)]
-pub(crate) struct OpenList<K> {
-    /// Sorted by descending key. No key exceeds the last pivot.
-    front: Vec<OpenEntry<K>>,
-    /// In descending order. The keys of `buckets[i]` are from `pivots[i]` to `pivots[i - 1]`.
-    pivots: Vec<K>,
-    /// One for each pivot, followed by empty buckets that are kept for their capacity.
+pub(crate) struct OpenList<K, C> {
+    /// Entries with their g-values, in reverse order of removal. None follows the last pivot.
+    front: Vec<(OpenEntry<K>, C)>,
+    /// Keys and g-values, in reverse order of removal.
+    pivots: Vec<(K, C)>,
+    /// `buckets[i]` has the entries from `pivots[i]` to `pivots[i - 1]`, with ties oldest first.
+    /// Further buckets are empty, and are kept for their capacity.
     buckets: Vec<Vec<OpenEntry<K>>>,
+    /// The entries that are being partitioned.
+    unsorted: Vec<OpenEntry<K>>,
 }
 
-impl<K: Copy + PartialOrd> OpenList<K> {
+impl<K: Copy + PartialOrd, C: CostValue> OpenList<K, C> {
     pub(crate) fn new() -> Self {
-        let front = Vec::with_capacity(2 * MAX_INSERTION_DISTANCE);
-        Self { front, pivots: Vec::new(), buckets: Vec::new() }
+        let front = Vec::with_capacity(INITIAL_CAPACITY);
+        Self { front, pivots: Vec::new(), buckets: Vec::new(), unsorted: Vec::new() }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -45,33 +57,48 @@ impl<K: Copy + PartialOrd> OpenList<K> {
     }
 
     #[inline(always)]
-    pub(crate) fn push(&mut self, key: K, id: NodeId) {
+    pub(crate) fn push(&mut self, key: K, g: C, id: NodeId) {
         let entry = OpenEntry { key, id };
-        if self.pivots.last().is_some_and(|&pivot| key > pivot) {
-            let bucket_index = self.pivots.partition_point(|&pivot| pivot >= key);
-            self.buckets[bucket_index].push(entry);
-        } else {
-            self.front.push(entry);
-            if insert_last(&mut self.front, entry) > MAX_INSERTION_DISTANCE {
+        if self.pivots.last().is_none_or(|&pivot| precedes((key, g), pivot)) {
+            if self.insert_into_front(entry, g) > MAX_INSERTION_DISTANCE {
                 self.split_front();
             }
+            return;
         }
+        let mut bucket_index = self.pivots.partition_point(|&(pivot_key, _)| key < pivot_key);
+        if g > self.pivots[bucket_index].1 {
+            bucket_index = self.pivots.partition_point(|&pivot| precedes((key, g), pivot));
+        }
+        self.buckets[bucket_index].push(entry);
     }
 
-    /// Removes the entry with the smallest key.
+    /// Removes the first entry. `get_g` returns the current g-value of a node.
     #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Option<OpenEntry<K>> {
+    pub(crate) fn pop(&mut self, get_g: impl Fn(NodeId) -> C) -> Option<OpenEntry<K>> {
         if self.front.is_empty() {
-            self.refill_front();
+            self.refill_front(get_g);
         }
-        self.front.pop()
+        self.front.pop().map(|(entry, _)| entry)
+    }
+
+    /// Returns the number of entries that come before the inserted one.
+    #[inline(always)]
+    fn insert_into_front(&mut self, entry: OpenEntry<K>, g: C) -> usize {
+        self.front.push((entry, g));
+        let front = self.front.as_mut_slice();
+        let mut index = front.len() - 1;
+        while index > 0 && !precedes((entry.key, g), (front[index - 1].0.key, front[index - 1].1)) {
+            front[index] = front[index - 1];
+            index -= 1;
+        }
+        front[index] = (entry, g);
+        front.len() - 1 - index
     }
 
     /// Appends `pivot`, and returns the index of its empty bucket.
-    #[inline]
-    fn add_bucket(&mut self, pivot: K) -> usize {
+    fn add_bucket(&mut self, pivot: (K, C)) -> usize {
         if self.buckets.len() == self.pivots.len() {
-            self.buckets.push(Vec::with_capacity(2 * MAX_INSERTION_DISTANCE));
+            self.buckets.push(Vec::with_capacity(INITIAL_CAPACITY));
         }
         self.pivots.push(pivot);
         self.pivots.len() - 1
@@ -81,70 +108,75 @@ impl<K: Copy + PartialOrd> OpenList<K> {
     /// keys is not scanned again at each refill.
     #[inline(never)]
     fn split_front(&mut self) {
-        let moved_len = self.front.len() - MAX_SORT_LEN;
-        for start in (0..moved_len).step_by(2 * MAX_INSERTION_DISTANCE) {
-            let end = moved_len.min(start + 2 * MAX_INSERTION_DISTANCE);
-            let bucket_index = self.add_bucket(self.front[end].key);
-            self.buckets[bucket_index].extend_from_slice(&self.front[start..end]);
+        let moved_len = self.front.len() - MAX_INSERTION_DISTANCE / 2;
+        for start in (0..moved_len).step_by(MAX_SPLIT_LEN) {
+            let end = moved_len.min(start + MAX_SPLIT_LEN);
+            let (next_entry, next_g) = self.front[end];
+            let bucket_index = self.add_bucket((next_entry.key, next_g));
+            let entries = self.front[start..end].iter().rev().map(|&(entry, _)| entry);
+            self.buckets[bucket_index].extend(entries);
         }
         self.front.drain(..moved_len);
     }
 
-    /// Takes the nearest non-empty bucket, and sorts its smallest keys into `front`.
+    /// Takes the nearest non-empty bucket, and sorts its first entries into `front`.
     #[inline(never)]
-    fn refill_front(&mut self) {
-        while self.front.is_empty() && self.pivots.pop().is_some() {
-            mem::swap(&mut self.front, &mut self.buckets[self.pivots.len()]);
+    fn refill_front(&mut self, get_g: impl Fn(NodeId) -> C) {
+        let mut entries = mem::take(&mut self.unsorted);
+        while entries.is_empty() && self.pivots.pop().is_some() {
+            mem::swap(&mut entries, &mut self.buckets[self.pivots.len()]);
         }
-        while self.front.len() > MAX_SORT_LEN {
-            let Some(pivot) = choose_pivot(&self.front) else {
-                // All keys are equal. The pivot keeps larger keys from being inserted behind them.
-                self.add_bucket(self.front[0].key);
-                return;
-            };
-            let bucket_index = self.add_bucket(pivot);
-            partition_entries(&mut self.front, &mut self.buckets[bucket_index], pivot);
+        let get_key = |entry: &OpenEntry<K>| entry.key;
+        let get_reverse_g = |entry: &OpenEntry<K>| Reverse(get_g(entry.id));
+        while entries.len() > MAX_SORT_LEN {
+            let first = entries[0];
+            if let Some(key) = choose_pivot(&entries, get_key) {
+                let bucket_index = self.add_bucket((key, C::infinity()));
+                partition_entries(&mut entries, &mut self.buckets[bucket_index], get_key, key);
+            } else if let Some(g) = choose_pivot(&entries, get_reverse_g) {
+                let bucket_index = self.add_bucket((first.key, g.0));
+                partition_entries(&mut entries, &mut self.buckets[bucket_index], get_reverse_g, g);
+            } else {
+                // All entries tie. The pivot keeps later ones from being inserted behind them.
+                let g = get_g(first.id);
+                self.add_bucket((first.key, g));
+                self.front.extend(entries.drain(..).rev().map(|entry| (entry, g)));
+            }
         }
-        for index in 1..self.front.len() {
-            let entry = self.front[index];
-            insert_last(&mut self.front[..=index], entry);
+        for entry in entries.drain(..) {
+            self.insert_into_front(entry, get_g(entry.id));
         }
+        self.unsorted = entries;
     }
 }
 
-/// Moves `entry`, the last of `entries`, to its sorted position, and returns the distance.
+/// Whether an entry with the first key and g-value is popped strictly before one with the second.
 #[inline(always)]
-fn insert_last<K: Copy + PartialOrd>(entries: &mut [OpenEntry<K>], entry: OpenEntry<K>) -> usize {
-    let mut index = entries.len() - 1;
-    while index > 0 && entries[index - 1].key < entry.key {
-        entries[index] = entries[index - 1];
-        index -= 1;
-    }
-    entries[index] = entry;
-    entries.len() - 1 - index
+fn precedes<K: PartialOrd, C: PartialOrd>((key, g): (K, C), (other_key, other_g): (K, C)) -> bool {
+    key <= other_key && (key < other_key || g > other_g)
 }
 
-/// Returns a key of `entries` that is not the largest, or `None` if all keys are equal.
-#[inline]
-fn choose_pivot<K: Copy + PartialOrd>(entries: &[OpenEntry<K>]) -> Option<K> {
-    let sort_pair = |a: K, b: K| if b < a { (b, a) } else { (a, b) };
-    let [a, b, c] = [1, 3, 5].map(|sixths| entries[entries.len() * sixths / 6].key);
+/// Returns a value of `get_value` that is not the smallest, or `None` if all are equal.
+fn choose_pivot<E, V: Copy + PartialOrd>(entries: &[E], get_value: impl Fn(&E) -> V) -> Option<V> {
+    let sort_pair = |a: V, b: V| if b < a { (b, a) } else { (a, b) };
+    let [a, b, c] = [1, 3, 5].map(|sixths| get_value(&entries[entries.len() * sixths / 6]));
     let (a, b) = sort_pair(a, b);
     let (b, high) = sort_pair(b, c);
     let (low, median) = sort_pair(a, b);
     if low < high {
-        return Some(if median < high { median } else { low });
+        return Some(if low < median { median } else { high });
     }
-    let other = entries.iter().find(|entry| entry.key != low)?.key;
-    Some(sort_pair(low, other).0)
+    let other = entries.iter().map(get_value).find(|&value| value != low)?;
+    Some(sort_pair(low, other).1)
 }
 
-/// Moves the entries whose key exceeds `pivot` to the empty list `above`, and keeps their order.
-#[inline]
-fn partition_entries<K: Copy + PartialOrd>(
-    entries: &mut Vec<OpenEntry<K>>,
-    above: &mut Vec<OpenEntry<K>>,
-    pivot: K,
+/// Moves the entries whose value is at least `pivot` to the empty list `above`, and keeps their
+/// order.
+fn partition_entries<E: Copy, V: Copy + PartialOrd>(
+    entries: &mut Vec<E>,
+    above: &mut Vec<E>,
+    get_value: impl Fn(&E) -> V,
+    pivot: V,
 ) {
     above.extend_from_slice(entries);
     let (low, high) = (entries.as_mut_slice(), above.as_mut_slice());
@@ -153,7 +185,7 @@ fn partition_entries<K: Copy + PartialOrd>(
         let entry = low[index];
         low[low_len] = entry;
         high[index - low_len] = entry;
-        low_len += usize::from(entry.key <= pivot);
+        low_len += usize::from(get_value(&entry) < pivot);
     }
     above.truncate(entries.len() - low_len);
     entries.truncate(low_len);
@@ -161,7 +193,6 @@ fn partition_entries<K: Copy + PartialOrd>(
 
 #[cfg(test)]
 mod tests {
-    use std::cmp::Reverse;
     use std::collections::BinaryHeap;
 
     use rand::{RngExt, SeedableRng};
@@ -169,20 +200,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn pops_in_the_order_of_a_binary_heap_with_lifo_ties() {
+    fn pops_by_key_then_larger_g_then_age() {
         let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(0);
         let mut open_list = OpenList::new();
-        for (key_range, drift) in [(1, 0), (3, 0), (50, 1), (50, -1), (1 << 30, 0), (4, 1)] {
+        let key_distributions = [(1, 0), (3, 0), (50, 1), (50, -1), (1 << 30, 0), (4, 1)];
+        for ((key_range, drift), g_range) in
+            [1, 3, 1_000].into_iter().flat_map(|range| key_distributions.map(|keys| (keys, range)))
+        {
+            let g_values: Vec<u32> = (0..20_000).map(|_| rng.random_range(0..g_range)).collect();
             let mut expected = BinaryHeap::new();
             open_list.clear();
-            for id in 0..20_000 {
+            for (id, &g) in (0..).zip(&g_values) {
                 let key = rng.random_range(0..key_range) + drift * i64::from(id / 16);
-                open_list.push(key, id);
-                expected.push((Reverse(key), id));
+                open_list.push(key, g, id);
+                expected.push((Reverse(key), g, Reverse(id)));
                 let pop_probability = if id / 4_000 % 2 == 0 { 0.3 } else { 0.65 };
                 while rng.random_bool(pop_probability) {
-                    let actual = open_list.pop().map(|entry| (Reverse(entry.key), entry.id));
-                    assert_eq!(actual, expected.pop());
+                    let actual = open_list.pop(|id| g_values[id as usize]).map(|entry| entry.id);
+                    assert_eq!(actual, expected.pop().map(|(_, _, Reverse(id))| id));
                 }
             }
         }

@@ -26,9 +26,16 @@ pub(crate) fn hash_state(state: &impl Hash) -> u64 {
 
 #[derive(Default)]
 struct StateHasher {
-    /// The hash of every word but the last.
-    prefix_hash: u64,
+    /// The words before the last alternate between two hashes, which halves the latency of a long
+    /// state. The second has the newer word.
+    lanes: [u64; 2],
     last_word: u64,
+}
+
+/// The rotation lets the high bits of a word affect every bit of the hash.
+#[inline(always)]
+fn mix_word(hash: u64, word: u64) -> u64 {
+    hash.rotate_left(26).wrapping_add(word).wrapping_mul(FIELD_MULTIPLIER)
 }
 
 macro_rules! forward_writes {
@@ -44,9 +51,8 @@ macro_rules! forward_writes {
 impl Hasher for StateHasher {
     #[inline(always)]
     fn write_u64(&mut self, word: u64) {
-        // The rotation lets the high bits of a word affect every bit of the hash.
-        let prefix = self.prefix_hash.rotate_left(26).wrapping_add(self.last_word);
-        (self.prefix_hash, self.last_word) = (prefix.wrapping_mul(FIELD_MULTIPLIER), word);
+        self.lanes = [self.lanes[1], mix_word(self.lanes[0], self.last_word)];
+        self.last_word = word;
     }
 
     forward_writes!(write_u8: u8, write_u16: u16, write_u32: u32, write_usize: usize);
@@ -61,7 +67,8 @@ impl Hasher for StateHasher {
     #[inline(always)]
     fn finish(&self) -> u64 {
         let block = self.last_word >> OFFSET_MASK.count_ones();
-        let block_hash = self.prefix_hash.wrapping_add(block.wrapping_mul(FIBONACCI_MULTIPLIER));
+        let prefix_hash = mix_word(self.lanes[0], 0).wrapping_add(self.lanes[1]);
+        let block_hash = prefix_hash.wrapping_add(block.wrapping_mul(FIBONACCI_MULTIPLIER));
         block_hash & !OFFSET_MASK | self.last_word & OFFSET_MASK
     }
 }

@@ -16,9 +16,11 @@ pub(crate) type NodeId = u32;
 /// Maximum number of nodes. It leaves the top bit of a [`NodeId`] free.
 pub(crate) const MAX_NODE_COUNT: usize = (1 << 31) - 1;
 
-/// The slot count of a new hashed table.
-const INITIAL_SLOT_COUNT: usize = 1024;
-/// Up to this slot count a table grows fourfold, because its memory is negligible. Then it doubles.
+/// The capacity of a table without slots, which saves a tiny search an allocation.
+const MAX_SCAN_LEN: NodeId = 4;
+/// The smallest slot count of a hashed table.
+const INITIAL_SLOT_COUNT: usize = 256;
+/// Up to this slot count a table grows eightfold, because its memory is negligible. Then it doubles.
 const FAST_GROWTH_SLOT_COUNT: usize = 1 << 16;
 /// A smaller table is at most a quarter full, to avoid collisions. A larger one is at most half
 /// full, because cache misses cost more.
@@ -45,6 +47,8 @@ pub(crate) trait StateKey<S> {
 /// The slot for a state that is not in the table.
 #[derive(Clone, Copy)]
 pub(crate) struct Vacancy {
+    /// The hash or the index of the state.
+    pub(crate) key: u64,
     /// The first slot of the probe sequence.
     home_index: usize,
     /// The first empty slot of the probe sequence.
@@ -53,7 +57,7 @@ pub(crate) struct Vacancy {
     offset: u32,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(crate) struct StateTable {
     slots: Vec<u32>,
     /// Dense mode: the slot value for id 0.
@@ -67,6 +71,11 @@ pub(crate) struct StateTable {
 }
 
 impl StateTable {
+    /// Creates a hashed table without slots, whose lookups try every id.
+    pub(crate) fn new() -> Self {
+        Self { slots: Vec::new(), base: 0, shift: 0, tag_mask: 0, capacity: MAX_SCAN_LEN as usize }
+    }
+
     #[inline(always)]
     pub(crate) fn capacity(&self) -> usize {
         self.capacity
@@ -84,7 +93,7 @@ impl StateTable {
 
     /// Empties a hashed table, and sizes it for more than `node_count` entries.
     pub(crate) fn reset_hashed(&mut self, node_count: usize) {
-        let small_count = (16 * node_count).clamp(INITIAL_SLOT_COUNT, FAST_GROWTH_SLOT_COUNT);
+        let small_count = (32 * node_count).clamp(INITIAL_SLOT_COUNT, FAST_GROWTH_SLOT_COUNT);
         let sparse_count = (4 * node_count + 1).min(LARGE_SLOT_COUNT);
         let slot_count = small_count.max(sparse_count).max(2 * node_count + 1).next_power_of_two();
         self.slots.clear();
@@ -102,7 +111,12 @@ impl StateTable {
         if (id as usize) < node_count {
             Ok(id)
         } else {
-            Err(Vacancy { home_index: slot_index, empty_index: slot_index, offset: self.base })
+            Err(Vacancy {
+                key: index,
+                home_index: slot_index,
+                empty_index: slot_index,
+                offset: self.base,
+            })
         }
     }
 
@@ -119,13 +133,22 @@ impl StateTable {
         let home_index = ((hash >> 32 >> self.shift) ^ (hash & OFFSET_MASK)) as usize;
         let mut slot_index = home_index;
         loop {
-            let slot = self.slots[slot_index];
+            let Some(&slot) = self.slots.get(slot_index) else {
+                std::hint::cold_path();
+                let vacancy = Vacancy { key: hash, home_index, empty_index: home_index, offset: 0 };
+                return (0..MAX_SCAN_LEN).find(|&id| is_match(id)).ok_or(vacancy);
+            };
             let id = (slot ^ tag).wrapping_sub(1);
             if is_match(id) {
                 return Ok(id);
             }
             if slot == 0 {
-                return Err(Vacancy { home_index, empty_index: slot_index, offset: tag + 1 });
+                return Err(Vacancy {
+                    key: hash,
+                    home_index,
+                    empty_index: slot_index,
+                    offset: tag + 1,
+                });
             }
             slot_index = (slot_index + PROBE_STRIDE) & (self.slots.len() - 1);
         }
@@ -135,8 +158,10 @@ impl StateTable {
     /// sequence reaches, because all sequences have the same stride.
     #[inline(always)]
     pub(crate) fn insert(&mut self, vacancy: Vacancy, id: NodeId) {
-        self.slots[vacancy.empty_index] = self.slots[vacancy.home_index];
-        self.slots[vacancy.home_index] = vacancy.offset + id;
+        if let Some(&displaced) = self.slots.get(vacancy.home_index) {
+            self.slots[vacancy.empty_index] = displaced;
+            self.slots[vacancy.home_index] = vacancy.offset + id;
+        }
     }
 }
 
@@ -151,7 +176,7 @@ mod tests {
         let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(0);
         // Fewer random bits give more collisions. With none, every hash is equal.
         for hash_mask in [0, OFFSET_MASK, 7 << 61 | OFFSET_MASK, u64::MAX] {
-            let mut table = StateTable::default();
+            let mut table = StateTable::new();
             table.reset_hashed(0);
             let hashes: Vec<_> =
                 (0..table.capacity()).map(|_| rng.random::<u64>() & hash_mask).collect();

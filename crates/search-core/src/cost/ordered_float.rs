@@ -30,11 +30,6 @@ macro_rules! impl_wrapper_cost {
             }
 
             #[inline]
-            fn quantize(self) -> Self {
-                $wrap((*self).quantize())
-            }
-
-            #[inline]
             fn is_close(self, other: Self) -> bool {
                 (*self).is_close(*other)
             }

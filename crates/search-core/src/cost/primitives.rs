@@ -51,7 +51,7 @@ impl_integer_cost!(i64: i8, i16, i32);
 impl_integer_cost!(Self: u64, u128, usize, i64, i128, isize);
 
 macro_rules! impl_float_cost {
-    ($float:ty, ignored_bits: $ignored_bits:literal, tolerance: $tolerance:expr) => {
+    ($float:ty, tolerance: $tolerance:expr) => {
         impl CostValue for $float {
             type Total = Self;
 
@@ -76,11 +76,6 @@ macro_rules! impl_float_cost {
             }
 
             #[inline]
-            fn quantize(self) -> Self {
-                Self::from_bits(self.to_bits() >> $ignored_bits << $ignored_bits)
-            }
-
-            #[inline]
             fn is_close(self, other: Self) -> bool {
                 (self - other).abs() <= $tolerance * self.min(other)
             }
@@ -101,8 +96,8 @@ macro_rules! impl_float_cost {
         }
     };
 }
-impl_float_cost!(f32, ignored_bits: 0, tolerance: 1.0 / 65_536.0);
-impl_float_cost!(f64, ignored_bits: 12, tolerance: 1.0 / (1_u64 << 36) as f64);
+impl_float_cost!(f32, tolerance: 1.0 / 65_536.0);
+impl_float_cost!(f64, tolerance: 1.0 / (1_u64 << 36) as f64);
 
 impl CostValue for Duration {
     type Total = Self;

@@ -171,16 +171,16 @@ impl<S: Clone + Eq + Hash, M: Clone, C: CostValue> Auditor<S, M, C> {
         let mut open_list = OpenList::new();
         for &goal in &self.goals {
             paths[goal as usize] = Some(ShortestPath { cost: C::Total::zero(), first_edge: None });
-            open_list.push(C::Total::zero(), goal);
+            open_list.push(C::Total::zero(), 0, goal);
         }
-        while let Some(entry) = open_list.pop() {
+        while let Some(entry) = open_list.pop(|_| 0) {
             // Taking the list leaves nothing to relax for a later, stale entry.
             for edge in mem::take(&mut incoming[entry.id as usize]) {
                 let cost = saturating_add(entry.key, edge.cost.into());
                 let path = &mut paths[edge.source as usize];
                 if path.as_ref().is_none_or(|path: &ShortestPath<M, C>| cost < path.cost) {
                     *path = Some(ShortestPath { cost, first_edge: Some(edge) });
-                    open_list.push(cost, edge.source);
+                    open_list.push(cost, 0, edge.source);
                 }
             }
         }

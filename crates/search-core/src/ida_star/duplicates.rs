@@ -5,7 +5,7 @@ use std::hash::Hash;
 use self::sealed::DuplicateDetector;
 use super::path_node::PathNode;
 use crate::collections::failure_table::FailureTable;
-use crate::collections::state_hasher::{OFFSET_MASK, hash_state};
+use crate::collections::path_set::PathSet;
 use crate::cost::{Cost, CostValue};
 use crate::problem::Problem;
 
@@ -34,12 +34,6 @@ pub(super) mod sealed {
         /// Whether a state can be pruned because of another path to it. The last move is then
         /// hidden from the problem, because a move pruned on one path would be lost to the other.
         const MERGES_PATHS: bool = false;
-
-        /// Whether `next` is known to be a duplicate successor of `node` without a table lookup.
-        #[inline(always)]
-        fn is_backtrack(_node: &PathNode<P, C>, _next: &P::State) -> bool {
-            false
-        }
 
         /// Whether to expand `node`, whose g-value is `budget` below the threshold.
         fn enter(&mut self, node: &PathNode<P, C>, budget: C) -> bool;
@@ -81,81 +75,25 @@ impl<P: Problem<C, State: Eq + Hash>, C: CostValue> DuplicatePolicy<P, C> for Cy
 impl<P: Problem<C, State: Eq + Hash>, C: CostValue> PathLocal<P, C> for CycleCheck {}
 
 impl<P: Problem<C, State: Eq + Hash>, C: CostValue> sealed::DuplicatePolicy<P, C> for CycleCheck {
-    type Detector = PathHashes;
+    type Detector = PathSet;
 
-    fn create_detector(&self) -> PathHashes {
-        PathHashes {
-            heads: vec![0; PathHashes::INITIAL_HEAD_COUNT],
-            entries: Vec::with_capacity(64),
-        }
+    fn create_detector(&self) -> PathSet {
+        PathSet::new()
     }
 }
 
-/// The hashes of the states on the path, in a chained hash table. Entries leave in reverse order of
-/// entry, so a removal needs no search, and no state is cloned.
-#[derive(Debug)]
-pub struct PathHashes {
-    /// For each chain, one more than the depth of its deepest state, or zero.
-    heads: Vec<u32>,
-    /// For each depth, the hash of the state and the previous head of its chain.
-    entries: Vec<(u32, u32)>,
-}
-
-impl PathHashes {
-    const INITIAL_HEAD_COUNT: usize = 256;
-
-    #[inline(always)]
-    fn get_head(&mut self, hash: u32) -> &mut u32 {
-        let mask = self.heads.len() - 1;
-        &mut self.heads[hash as usize & mask]
-    }
-
-    #[cold]
-    fn grow_table(&mut self) {
-        self.heads = vec![0; 4 * self.heads.len()];
-        for depth in 0..self.entries.len() {
-            let head = self.get_head(self.entries[depth].0);
-            self.entries[depth].1 = std::mem::replace(head, depth as u32 + 1);
-        }
-    }
-}
-
-impl<P: Problem<C, State: Eq + Hash>, C: CostValue> DuplicateDetector<P, C> for PathHashes {
-    /// Most cycles undo the last move, and this test saves their heuristic evaluation. A problem
-    /// whose moves have labels can prune those cycles itself, more cheaply, by the last move.
-    #[inline(always)]
-    fn is_backtrack(node: &PathNode<P, C>, next: &P::State) -> bool {
-        size_of::<P::Move>() == 0 && node.parent.is_some_and(|(_, parent)| parent.state == next)
-    }
-
+impl<P: Problem<C, State: Eq + Hash>, C: CostValue> DuplicateDetector<P, C> for PathSet {
     #[inline(always)]
     fn enter(&mut self, node: &PathNode<P, C>, _: C) -> bool {
-        let hash = hash_state(node.state);
-        // Chains are selected by the low bits, which must depend on both ends of the hash.
-        let hash = ((hash >> 32) as u32).swap_bytes() ^ (hash & OFFSET_MASK) as u32;
-        let head = *self.get_head(hash);
-        let mut link = head;
-        while let Some(depth) = (link as usize).checked_sub(1) {
-            let (other_hash, previous) = self.entries[depth];
-            let get_ancestor = || node.iter_ancestors().nth(node.depth - depth);
-            if other_hash == hash && get_ancestor().is_some_and(|other| other.state == node.state) {
-                return false;
-            }
-            link = previous;
-        }
-        self.entries.push((hash, head));
-        *self.get_head(hash) = self.entries.len() as u32;
-        if 2 * self.entries.len() > self.heads.len() {
-            self.grow_table();
-        }
-        true
+        let get_ancestor = |depth| node.iter_ancestors().nth(node.depth - depth);
+        self.push(node.state, |depth| {
+            get_ancestor(depth).is_some_and(|other| other.state == node.state)
+        })
     }
 
     #[inline(always)]
-    fn leave(&mut self, _: &PathNode<P, C>, _: C) {
-        if let Some((hash, previous)) = self.entries.pop() {
-            *self.get_head(hash) = previous;
-        }
+    fn leave(&mut self, node: &PathNode<P, C>, _: C) {
+        self.truncate(node.depth);
     }
 }
 

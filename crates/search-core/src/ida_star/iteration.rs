@@ -167,9 +167,6 @@ impl<P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T> Visitor<P, C>
     #[inline(always)]
     fn visit(&mut self, mv: P::Move, cost: C, next: P::State) -> Flow {
         self.generated_count += 1;
-        if D::is_backtrack(self.node, &next) && cost >= C::zero() {
-            return Flow::Continue(());
-        }
         let h = self.problem.estimate(&next);
         let threshold = &mut self.iteration.threshold;
         let Some(g) = threshold.resolve_sum(add_move_cost(self.g, cost)) else {

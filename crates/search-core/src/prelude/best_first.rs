@@ -13,7 +13,7 @@ use crate::best_first::strategy::Interrupt;
 use crate::best_first::textbook::{order_by_f, order_by_g};
 use crate::collections::node_arena::Node;
 use crate::collections::state_table::NodeId;
-use crate::cost::CostValue;
+use crate::cost::{CostValue, add_signed_heuristic};
 use crate::graph::ClosureGraph;
 use crate::limits::SearchLimits;
 use crate::meter::Meter;
@@ -22,8 +22,11 @@ use crate::meter::Meter;
 /// or `None` if there is no path.
 ///
 /// - `successors` returns the neighbors of a node, each with the cost of the move to it.
-/// - `heuristic` returns a lower bound on the cost from a node to a goal. It need not be consistent.
+/// - `heuristic` returns a lower bound on the cost from a node to a goal. It need not be consistent,
+///   and may be [negative or the largest cost](super#heuristics).
 /// - `success` is the goal test. It is called on each node just before its expansion.
+///
+/// Equal f-values go to the larger g-value, and then to the node that was generated first.
 ///
 /// It [panics](super#panics) on an invalid cost.
 ///
@@ -172,18 +175,23 @@ where
 {
     // As in `astar`, the heuristic is not called for the start, which is evaluated first.
     let mut is_start = true;
-    let heuristic =
-        |node: &N| Some(if std::mem::take(&mut is_start) { C::zero() } else { heuristic(node) });
+    let compute_f = |node: &N, g| {
+        if std::mem::take(&mut is_start) {
+            Ok(Some(g))
+        } else {
+            add_signed_heuristic(g, heuristic(node))
+        }
+    };
     let graph = ClosureGraph::new(successors);
     let optimal = unwrap_report(find_optimal_paths(
         graph,
         start.clone(),
-        heuristic,
+        compute_f,
         success,
+        false,
         &SearchLimits::NONE,
     ))?;
-    let (cost, mut dag) = (optimal.cost(), optimal.dag);
-    dag.remove_parallel_edges();
+    let (cost, dag) = (optimal.cost(), optimal.dag);
     Some((AstarSolution { cursor: PathCursor::new(&dag), dag }, cost))
 }
 

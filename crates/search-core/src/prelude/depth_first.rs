@@ -1,29 +1,35 @@
-//! IDA*.
+//! IDA* that visits the successors of a node in order of f-value.
 
-use std::cell::RefCell;
 use std::hash::Hash;
-use std::marker::PhantomData;
 
-use crate::cost::{CostValue, is_infinite};
-use crate::ida_star::IdaStar;
-use crate::limits::{Limit, SearchLimits};
-use crate::outcome::Outcome;
-use crate::problem::{Flow, Problem, Visitor};
+use crate::collections::path_set::PathSet;
+use crate::cost::{
+    CostError, CostValue, add_move_cost, add_signed_heuristic, compare, is_infinite, min,
+};
 
-/// Finds an optimal path by IDA*, which stores only the current path. The parameters and the result
-/// are those of [`astar`](super::astar).
+/// A node within the threshold that waits to be visited.
+struct PendingNode<N, C> {
+    node: N,
+    g: C,
+    f: C,
+    depth: usize,
+}
+
+/// Finds an optimal path by IDA*, which stores only the current path and the siblings of its nodes.
+/// The parameters and the result are those of [`astar`](super::astar).
+///
+/// Successors are visited in order of f-value, and then in the order of `successors`.
 ///
 /// # Panics
 ///
-/// - On an [invalid cost](super#panics). IDA* stores no visited set, so if it finds no solution,
-///   every overflow counts, even one on a path to a node that a cheaper path reaches.
-/// - Without the `stacker` feature, if the path needs more than 512 KiB of stack.
+/// On an [invalid cost](super#panics). IDA* stores no visited set, so if it finds no solution,
+/// every overflow counts, even one on a path to a node that a cheaper path reaches.
 #[must_use]
 pub fn idastar<N, C, FN, IN, FH, FS>(
     start: &N,
-    successors: FN,
-    heuristic: FH,
-    success: FS,
+    mut successors: FN,
+    mut heuristic: FH,
+    mut success: FS,
 ) -> Option<(Vec<N>, C)>
 where
     N: Eq + Clone + Hash,
@@ -33,63 +39,51 @@ where
     FH: FnMut(&N) -> C,
     FS: FnMut(&N) -> bool,
 {
-    let problem = ClosureProblem {
-        successors: RefCell::new(successors),
-        heuristic: RefCell::new(heuristic),
-        success: RefCell::new(success),
-        state: PhantomData,
-    };
-    let report = IdaStar::new(&problem).find_goal(start, &SearchLimits::NONE, |goal| {
-        let mut path: Vec<N> = goal.iter_ancestors().map(|node| node.state.clone()).collect();
-        path.reverse();
-        (path, goal.g)
-    });
-    match report.outcome {
-        Outcome::Stopped { by: Limit::Cost, lower_bound, .. } => {
-            panic!("a path cost above {lower_bound:?} overflows {}", std::any::type_name::<C>())
+    let start_f = add_signed_heuristic(C::zero(), heuristic(start));
+    let mut next_threshold = start_f.unwrap_or_else(|error| error.panic());
+    let (mut path, mut path_set, mut stack) = (Vec::new(), PathSet::new(), Vec::new());
+    let mut overflow = None;
+    while let Some(threshold) = next_threshold.take() {
+        stack.push(PendingNode { node: start.clone(), g: C::zero(), f: threshold, depth: 0 });
+        while let Some(PendingNode { node, g, depth, .. }) = stack.pop() {
+            path.truncate(depth);
+            path_set.truncate(depth);
+            if !path_set.push(&node, |depth| path[depth] == node) {
+                continue;
+            }
+            path.push(node);
+            if success(&path[depth]) {
+                return Some((path, g));
+            }
+            let first_child = stack.len();
+            successors(&path[depth]).into_iter().for_each(|(next, cost)| {
+                let g = match add_move_cost(g, cost) {
+                    Ok(Some(g)) => g,
+                    Ok(None) => return,
+                    Err(CostError::Overflow(..)) if is_infinite(C::infinity()) => C::infinity(),
+                    Err(error @ CostError::Overflow(..)) => return overflow = Some(error),
+                    Err(error) => error.panic(),
+                };
+                // Most cycles undo the last move, and this test saves their heuristic evaluation.
+                if depth > 0 && path[depth - 1] == next {
+                    return;
+                }
+                match add_signed_heuristic(g, heuristic(&next))
+                    .unwrap_or_else(|error| error.panic())
+                {
+                    Some(f) if f <= threshold => {
+                        stack.push(PendingNode { node: next, g, f, depth: depth + 1 });
+                    }
+                    Some(f) => {
+                        next_threshold = Some(next_threshold.map_or(f, |other| min(other, f)));
+                    }
+                    None => {}
+                }
+            });
+            let children = &mut stack[first_child..];
+            children.sort_by(|left, right| compare(&left.f, &right.f));
+            children.reverse();
         }
-        Outcome::Stopped { .. } => {
-            panic!("a path this deep needs the `stacker` feature of search-core")
-        }
-        outcome => outcome.solved(),
     }
-}
-
-/// No closure is borrowed during a recursive call, so the cells never conflict.
-struct ClosureProblem<N, FN, FH, FS> {
-    successors: RefCell<FN>,
-    heuristic: RefCell<FH>,
-    success: RefCell<FS>,
-    state: PhantomData<N>,
-}
-
-impl<N, C, FN, IN, FH, FS> Problem<C> for ClosureProblem<N, FN, FH, FS>
-where
-    N: Clone,
-    C: CostValue,
-    FN: FnMut(&N) -> IN,
-    IN: IntoIterator<Item = (N, C)>,
-    FH: FnMut(&N) -> C,
-    FS: FnMut(&N) -> bool,
-{
-    type State = N;
-    type Move = ();
-
-    #[inline]
-    fn is_goal(&self, node: &N) -> bool {
-        self.success.borrow_mut()(node)
-    }
-
-    #[inline]
-    fn estimate(&self, node: &N) -> C {
-        let h = self.heuristic.borrow_mut()(node);
-        // Here the largest integer is an ordinary value, which must not mean a dead end.
-        if h == C::infinity() && !is_infinite(h) { C::zero() } else { h }
-    }
-
-    #[inline]
-    fn expand(&self, node: &N, search: &mut impl Visitor<Self, C>) -> Flow {
-        let successors = self.successors.borrow_mut()(node);
-        successors.into_iter().try_for_each(|(next, cost)| search.visit((), cost, next))
-    }
+    overflow.map(|error| error.panic())
 }

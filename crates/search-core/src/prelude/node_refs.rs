@@ -5,15 +5,19 @@ use std::hash::Hash;
 use std::iter::Copied;
 use std::ops::Deref;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// A set of start or end nodes. Convert one `&node`, or collect several.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NodeRefs<'a, N: Eq + Hash>(FxHashSet<&'a N>);
 
 impl<'a, N: Eq + Hash> From<&'a N> for NodeRefs<'a, N> {
+    #[inline]
     fn from(node: &'a N) -> Self {
-        Self::from_iter([node])
+        // Collecting would grow an empty set, which is slow enough to show in a tiny search.
+        let mut nodes = FxHashSet::with_capacity_and_hasher(1, FxBuildHasher);
+        nodes.insert(node);
+        Self(nodes)
     }
 }
 

@@ -4,7 +4,7 @@ use std::assert_matches;
 use std::time::Duration;
 
 use ordered_float::{NotNan, OrderedFloat};
-use search_core::prelude::astar;
+use search_core::prelude::{astar, dijkstra, idastar};
 use search_core::{
     AStar, CostError, CostValue, DEAD_END, Dijkstra, Flow, FromFn, IdaStar, Indexed, Limit,
     NumericCost, Outcome, Problem, SearchLimits, Searcher, Visitor, Weight, WeightedAStar,
@@ -148,26 +148,30 @@ fn weighted_a_star_stays_within_its_factor_on_floats() {
 }
 
 #[test]
-fn rounding_error_reopens_no_state() {
-    fn assert_no_reopening<C: NumericCost>() {
-        const SIDE: i32 = 300;
-        let to_cost = |straight: i32, diagonal: i32| {
-            C::from_f64(f64::from(straight) + f64::from(diagonal) * 2_f64.sqrt())
-        };
-        let successors = |&(x, y): &(i32, i32)| {
-            let moves = (0..9).map(move |code| {
-                ((x + code % 3 - 1, y + code / 3 - 1), to_cost(code % 2, 1 - code % 2))
-            });
-            moves.filter(|((x, y), _)| (0..SIDE).contains(x) && (0..SIDE).contains(y))
-        };
-        let octile = |&(x, y): &(i32, i32)| {
-            to_cost(((SIDE - x) - (100 - y).abs()).abs(), (SIDE - x).min((100 - y).abs()))
-        };
-        let report = AStar::new(&FromFn::new(successors, octile, |_| false)).solve((0, 0));
-        assert_eq!(report.stats.expanded, (SIDE * SIDE) as u64);
+fn a_cheaper_float_path_reopens_a_state() {
+    let edges = [vec![(1, 1_000_015_f32), (2, 1e6)], vec![(3, 100.0)], vec![(1, 0.0)], vec![]];
+    let successors = |&vertex: &usize| edges[vertex].clone();
+    let heuristic = |&vertex: &usize| if vertex == 2 { 100.0 } else { 0.0 };
+    let is_goal = |&vertex: &usize| vertex == 3;
+    assert_eq!(astar(&0, successors, heuristic, is_goal), Some((vec![0, 2, 1, 3], 1_000_100.0)));
+    let report = AStar::new(&FromFn::new(successors, heuristic, is_goal)).solve(0);
+    assert_eq!(report.outcome.map(|path| path.cost), Outcome::Solved(1_000_100.0));
+}
+
+#[test]
+fn f64_distinguishes_nearly_equal_parallel_edges() {
+    let successors = |_: &u8| [(1, 1e13 + 7.0), (1, 1e13)];
+    let problem = &FromFn::new(successors, |_| 0.0, |&vertex| vertex == 1);
+    let tree = Dijkstra::new(problem).build_tree([0], &SearchLimits::NONE);
+    for cost in [
+        dijkstra(&0, successors, |&vertex| vertex == 1).map(|(_, cost)| cost),
+        idastar(&0, successors, |_| 0.0, |&vertex| vertex == 1).map(|(_, cost)| cost),
+        AStar::new(problem).solve(0).outcome.solved().map(|path| path.cost),
+        IdaStar::new(problem).solve(0).outcome.solved().map(|path| path.cost),
+        tree.get_distance(&1),
+    ] {
+        assert_eq!(cost, Some(1e13));
     }
-    assert_no_reopening::<f32>();
-    assert_no_reopening::<f64>();
 }
 
 #[test]

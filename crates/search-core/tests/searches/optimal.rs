@@ -190,12 +190,12 @@ fn ida_star_finds_a_deep_solution_despite_large_stack_frames() {
 }
 
 #[test]
-fn a_star_goes_depth_first_from_the_last_successor_within_its_initial_lower_bound() {
+fn a_star_goes_depth_first_from_the_first_successor_within_its_initial_lower_bound() {
     let children = |&n: &u32| [(2 * n, 1), (2 * n + 1, 1)];
     let tree = from_fn(children, |_| 0, |&n| n >= 1024);
     let report = AStar::new(&tree).initial_lower_bound(10).solve(1);
     assert_eq!(report.stats.expanded, 10);
-    assert_eq!(report.outcome.solved().unwrap().moves[8], 1023);
+    assert_eq!(report.outcome.solved().unwrap().moves[8], 512);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! All optimal paths against brute force, and the bounds of the other Dijkstra-based searches.
 
-use search_core::{AStar, CostValue, Dijkstra, Limits, Outcome, SearchLimits, from_fn};
+use search_core::{AStar, CostValue, Dijkstra, FromFn, Limits, Outcome, SearchLimits, from_fn};
 
 use crate::cost_types::Converted;
 use crate::graph::{Edge, START, generate_bounded_graphs, generate_graphs, get_last_vertex};
@@ -40,8 +40,21 @@ fn assert_paths_match_brute_force<C: CostValue>(convert: fn(u64) -> C) {
 #[test]
 fn optimal_paths_match_brute_force() {
     assert_paths_match_brute_force(|cost| cost);
-    assert_paths_match_brute_force(|cost| cost as f64 * 0.1);
-    assert_paths_match_brute_force(|cost| cost as f32 * 0.1);
+    assert_paths_match_brute_force(|cost| cost as f64 / 8.0);
+    assert_paths_match_brute_force(|cost| cost as f32 / 8.0);
+}
+
+#[test]
+fn only_equal_float_sums_tie() {
+    let steps = |&(x, y): &(i32, i32)| {
+        let moves = [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].into_iter();
+        let moves = moves.filter(|&(x, y)| (0..6).contains(&x) && (0..6).contains(&y));
+        moves.map(move |next| (next, if x < 0 { 2e5_f32 } else { 1.0 }))
+    };
+    let grid = FromFn::new(steps, |_| 0.0, |&cell| cell == (5, 5));
+    let report = AStar::new(&grid).find_optimal_paths((-1, 0), &SearchLimits::NONE);
+    // The binomial coefficient C(10, 5).
+    assert_eq!(report.outcome.solved().unwrap().count_paths(), Some(252));
 }
 
 #[test]
