@@ -118,10 +118,10 @@ impl fmt::Display for Animation<'_> {
             (radius * 0.2).max(1.5 / cell_size)
         )?;
         // One pass for each layer, so that nothing covers an agent.
-        (0..self.instance.agents().len()).try_for_each(|agent| self.write_goal(f, agent))?;
         writeln!(f, "<g fill='none' stroke-linejoin='round' opacity='.7'>")?;
         self.routes.iter().try_for_each(|(agent, route)| self.write_line(f, *agent, route))?;
         writeln!(f, "</g>")?;
+        (0..self.instance.agents().len()).try_for_each(|agent| self.write_goal(f, agent))?;
         self.routes.iter().try_for_each(|(agent, route)| self.write_agent(f, *agent, route))?;
         self.write_markers(f)?;
         writeln!(f, "</g></g></svg>")
@@ -203,6 +203,10 @@ impl<'a> Animation<'a> {
     }
 
     fn write_goal(&self, f: &mut Formatter<'_>, agent: usize) -> fmt::Result {
+        // A muted goal would look like a wall.
+        if self.violation.as_ref().is_some_and(|violation| !violation.agents.contains(&agent)) {
+            return Ok(());
+        }
         let (agents, color) = (self.instance.agents(), self.format_color(agent));
         let Cell { row, column } = agents[agent].goal;
         let half_side = self.layout.radius * 1.15;
@@ -215,7 +219,12 @@ impl<'a> Animation<'a> {
         let label = self.get_label(agent);
         if self.layout.has_labels && agents.len() <= MAX_LABELED_GOAL_COUNT && is_short(&label) {
             let label = escape_xml(&label);
-            write!(f, "<text x='{column}' y='{row}' dy='.35em' fill='{color}'>{label}</text>")?;
+            // The outline separates the label from the lines below it.
+            write!(
+                f,
+                "<text x='{column}' y='{row}' dy='.35em' fill='{color}' \
+                 stroke='{BACKGROUND_COLOR}' paint-order='stroke'>{label}</text>"
+            )?;
         }
         writeln!(f)
     }
