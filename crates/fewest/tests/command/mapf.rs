@@ -101,6 +101,22 @@ fn json_pads_every_path_to_the_makespan() {
 }
 
 #[test]
+fn cost_is_in_the_unit_of_the_objective() {
+    let workspace = Workspace::new(MAP, SCENARIO);
+    let solve =
+        |options| workspace.run_mapf(&format!("solve a.scen --objective sum-of-costs {options}"));
+    assert_eq!(solve("--svg a.svg").stdout, "agents: 2\nsum of costs: 7 (optimal)\nmakespan: 4\n");
+    assert!(workspace.read_file("a.svg").contains(">a: 2 agents, sum of costs 7 (optimal)<"));
+    let json: Value = serde_json::from_str(&solve("--format json").stdout).unwrap();
+    let yaml: Value = serde_saphyr::from_str(&solve("--format yaml").stdout).unwrap();
+    for record in [json, yaml] {
+        let values = ["objective", "cost", "makespan", "sum_of_costs"].map(|key| &record[key]);
+        assert_eq!(json!(values), json!(["sum-of-costs", 7, 4, 7]));
+    }
+    assert_usage_error(&solve("--refine 1s"), "--refine applies only to --objective makespan");
+}
+
+#[test]
 fn the_extension_or_the_flag_selects_the_input_format() {
     let workspace = Workspace::new(MAP, SCENARIO);
     let expected = workspace.run_mapf("solve a.scen --format plan");
@@ -137,7 +153,11 @@ fn map_option_overrides_the_scenario() {
 fn time_limit_gives_the_bounds_and_status_3() {
     let workspace = Workspace::new(MAP, SCENARIO).add_comb();
     // The assertions hold wherever the search stops.
-    for (options, cost_key) in [("0s", "makespan"), ("50ms --refine 1h", "makespan")] {
+    for (options, cost_key) in [
+        ("0s", "makespan"),
+        ("50ms --refine 1h", "makespan"),
+        ("50ms --objective sum-of-costs", "sum_of_costs"),
+    ] {
         let (status, record) =
             workspace.solve_as_json(&format!("comb.scen --time-limit {options}"));
         assert_eq!((status, &record["status"], record.get("cost")), (3, &json!("stopped"), None));

@@ -99,6 +99,7 @@ impl Report {
     pub(super) fn get_objective_name(&self) -> &'static str {
         match self.objective {
             Objective::Makespan => "makespan",
+            Objective::SumOfCosts => "sum of costs",
         }
     }
 
@@ -155,6 +156,7 @@ impl Report {
                 writeln!(output, "sum of costs: {} (lower bound {bound})", solution.sum_of_costs())
             }
             (Objective::Makespan, None) => Ok(()),
+            (Objective::SumOfCosts, _) => writeln!(output, "makespan: {}", solution.cost()),
         }
     }
 

@@ -17,6 +17,8 @@ pub(super) enum Objective {
     /// The time at which the last agent arrives
     #[default]
     Makespan,
+    /// The sum of the agents' arrival times
+    SumOfCosts,
 }
 
 // A doc comment here would replace the help text of the subcommands.
@@ -46,6 +48,7 @@ impl SolverOptions {
         );
         let objective = match self.objective {
             Objective::Makespan => mapf::Objective::Makespan,
+            Objective::SumOfCosts => mapf::Objective::SumOfCosts,
         };
         let refine_time = self.refine_time.unwrap_or_default();
         let time = self.time_limit.unwrap_or(DEFAULT_SEARCH_TIME.saturating_add(refine_time));

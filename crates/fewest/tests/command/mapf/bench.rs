@@ -35,6 +35,8 @@ fn rows_follow_the_scenarios_and_then_the_counts() {
 #[test]
 fn the_objective_and_the_time_limit_apply_to_each_row() {
     let workspace = Workspace::new(MAP, SCENARIO).add_comb();
+    let output = workspace.run_mapf("bench a.scen --objective sum-of-costs");
+    assert_eq!(parse_rows(&output.stdout), ["a.scen,2,solved,4,7,7"]);
     let output = workspace.run_mapf("bench comb.scen --time-limit 0s");
     assert!(output.status == 3 && output.stdout.contains("comb.scen,50,stopped,"), "{output:?}");
 }
