@@ -83,6 +83,12 @@ pub(crate) fn open_file(path: &Path) -> Result<File, FileError> {
     })
 }
 
+/// Whether the extension of `path` is among `extensions`, in any letter case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|found| extensions.iter().any(|name| found.eq_ignore_ascii_case(name)))
+}
+
 /// With the `utf16` feature, transcodes UTF-16 to UTF-8 and removes a byte order mark.
 pub(crate) fn decode_text(source: impl Read) -> impl Read {
     #[cfg(feature = "utf16")]

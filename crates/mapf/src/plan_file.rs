@@ -11,11 +11,12 @@ mod steps;
 use std::io::Read;
 use std::path::Path;
 
-use crate::files::{decode_text, open_file};
+use crate::files::{decode_text, has_extension, open_file};
 use crate::{FileError, FileErrorKind, Solution};
 
 /// The number of leading bytes that decide the format.
 const PREFIX_SIZE: u64 = 64 << 10;
+const OTHER_FORMATS: &str = "a plan may also be `Agent 0:` paths, JSON or a YAML `schedule`";
 
 #[derive(Clone, Copy, Debug)]
 enum PlanFormat {
@@ -64,7 +65,14 @@ impl Solution {
         })?;
         let source = prefix.as_slice().chain(source);
         let convert_error = |error| FileError::from_read_error(path, &error);
-        match detect_format(&String::from_utf8_lossy(&prefix)) {
+        let Some(format) = detect_format(&String::from_utf8_lossy(&prefix), path) else {
+            // The header of the step format may be longer than the prefix.
+            return Self::read_plan(source).map_err(|error| {
+                let cause = format!("{}; {OTHER_FORMATS}", error.kind());
+                FileError::new(path, Some(error.line_number()), cause)
+            });
+        };
+        match format {
             PlanFormat::Steps => Self::read_plan(source).map_err(convert_error),
             PlanFormat::Paths => paths::read_paths(source).map_err(convert_error),
             #[cfg(feature = "json")]
@@ -102,7 +110,7 @@ impl Solution {
 }
 
 /// Returns the format of the first line that only one format can have.
-fn detect_format(prefix: &str) -> PlanFormat {
+fn detect_format(prefix: &str, path: &Path) -> Option<PlanFormat> {
     let prefix = prefix.trim_start_matches('\u{feff}').trim_start();
     let line_format = prefix.split(['\n', '\r']).map(str::trim).find_map(|line| {
         if steps::is_step(line) {
@@ -116,7 +124,10 @@ fn detect_format(prefix: &str) -> PlanFormat {
                 .then_some(PlanFormat::Yaml)
         }
     });
-    // The header of the step format has no length limit.
-    let is_json = prefix.starts_with(['{', '[']);
-    line_format.unwrap_or(if is_json { PlanFormat::Json } else { PlanFormat::Steps })
+    // Other keys may push `schedule` past the prefix.
+    line_format.or(prefix.starts_with(['{', '[']).then_some(PlanFormat::Json)).or(has_extension(
+        path,
+        &["yaml", "yml"],
+    )
+    .then_some(PlanFormat::Yaml))
 }

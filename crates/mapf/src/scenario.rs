@@ -5,13 +5,12 @@ mod moving_ai;
 #[cfg(feature = "yaml")]
 mod yaml;
 
-use std::ffi::OsStr;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use ::moving_ai::Point;
 
-use crate::files::open_file;
+use crate::files::{has_extension, open_file};
 use crate::{Agent, Cell, FileError, Grid, Instance, InvalidInstance, MAX_AGENT_COUNT};
 
 /// The file format of a [`Scenario`].
@@ -179,12 +178,14 @@ impl Scenario {
 
 impl ScenarioOptions<'_> {
     fn select_format(self, path: &Path) -> ScenarioFormat {
-        let extension = path.extension().and_then(OsStr::to_str).map(str::to_ascii_lowercase);
-        self.format.unwrap_or(match extension.as_deref() {
-            Some("yaml" | "yml") => ScenarioFormat::Yaml,
-            Some("txt") if self.map_path.is_none() => ScenarioFormat::Course,
-            _ => ScenarioFormat::MovingAi,
-        })
+        match self.format {
+            Some(format) => format,
+            None if has_extension(path, &["yaml", "yml"]) => ScenarioFormat::Yaml,
+            None if has_extension(path, &["txt"]) && self.map_path.is_none() => {
+                ScenarioFormat::Course
+            }
+            None => ScenarioFormat::MovingAi,
+        }
     }
 }
 

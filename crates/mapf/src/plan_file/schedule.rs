@@ -175,6 +175,10 @@ impl<'de> DeserializeSeed<'de> for StateReader<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.0.push_state(State::deserialize(deserializer)?).map_err(Error::custom)
+        // The parser's own messages name YAML events and Rust types.
+        let state = State::deserialize(deserializer).map_err(|_| {
+            Error::custom("expected a state with `x`, `y` and `t`, which are integers from 0")
+        })?;
+        self.0.push_state(state).map_err(Error::custom)
     }
 }

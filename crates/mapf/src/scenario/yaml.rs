@@ -8,8 +8,8 @@ use std::path::Path;
 
 use moving_ai::Point;
 use rustc_hash::FxHashSet;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{Error, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 use serde_saphyr::Spanned;
 
 use super::{AgentRecord, Scenario};
@@ -35,7 +35,7 @@ struct Document {
 #[derive(Deserialize)]
 struct MapNode {
     dimensions: Dimensions,
-    obstacles: Option<Vec<[i32; 2]>>,
+    obstacles: Option<Vec<Coordinates<i32>>>,
     #[serde(flatten)]
     unknown_keys: Keys,
 }
@@ -60,8 +60,19 @@ impl TryFrom<[usize; 2]> for Dimensions {
 #[derive(Deserialize)]
 struct AgentNode {
     name: Option<String>,
-    start: [usize; 2],
-    goal: [usize; 2],
+    start: Coordinates<usize>,
+    goal: Coordinates<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Coordinates<T>([T; 2]);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Coordinates<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // The parser's own messages name YAML events and Rust types.
+        let create_error = |_| Error::custom("expected a cell `[x, y]`, with integers from 0");
+        Deserialize::deserialize(deserializer).map(Self).map_err(create_error)
+    }
 }
 
 pub(super) fn read_scenario(source: impl Read, path: &Path) -> Result<Scenario, FileError> {
@@ -74,7 +85,8 @@ pub(super) fn read_scenario(source: impl Read, path: &Path) -> Result<Scenario, 
     let grid = create_grid(map.value)
         .map_err(|cause| FileError::new(path, Some(map.referenced.line()), cause))?;
     let records = agents.iter().map(|agent| {
-        let [start, goal] = [agent.value.start, agent.value.goal].map(|[x, y]| Point { x, y });
+        let [start, goal] =
+            [agent.value.start, agent.value.goal].map(|Coordinates([x, y])| Point { x, y });
         Ok(AgentRecord { line_number: agent.referenced.line(), start, goal })
     });
     let scenario = Scenario::from_records(path, grid, records)?;
@@ -89,7 +101,7 @@ fn create_grid(map: MapNode) -> Result<Grid, String> {
     let Dimensions { width, height } = map.dimensions;
     let mut rows = vec![vec![true; width]; height];
     // libMultiRobotPlanning also ignores an obstacle outside the map.
-    for [x, y] in map.obstacles.unwrap_or_default() {
+    for Coordinates([x, y]) in map.obstacles.unwrap_or_default() {
         if let Some(cell) = rows.get_mut(y as usize).and_then(|row| row.get_mut(x as usize)) {
             *cell = false;
         }

@@ -82,6 +82,13 @@ fn schedule_keys_are_names_or_indices() {
 }
 
 #[test]
+fn a_yaml_file_may_have_many_keys_above_its_schedule() {
+    let text = format!("obstacles:\n{}{SCHEDULE}", "- [0, 1]\n".repeat(10_000));
+    let solution = Solution::read_any_format(text.as_bytes(), "a.yaml".as_ref(), &[]);
+    assert_eq!(solution.unwrap(), create_corridor().1);
+}
+
+#[test]
 fn agent_names_stay_text_in_a_schedule() {
     let solution = create_corridor().1;
     for name in ["", "7", "no", "null", "<<", "a: b", "- a", "? a", "*a", "a #b", "'\"\n\u{1b}é"] {
@@ -101,6 +108,14 @@ fn errors_give_the_line_and_cause() {
         (JSON_PATHS.replace("[0,2],[0,2]", "[0,-2]"), "2: invalid value: integer `-2`"),
         (r#"{"status":"unsolvable"}"#.to_owned(), "1: missing field `paths`"),
         (r#"{"version":2,"paths":[]}"#.to_owned(), "1: unsupported format version 2"),
+        (
+            "solved=0".to_owned(),
+            "1: expected a time step `t:(x,y),(x,y),`, found `solved=0`; a plan",
+        ),
+        (
+            SCHEDULE.replace("t: 4, x: 2", "t: 4, x: 1.5"),
+            "7: expected a state with `x`, `y` and `t`",
+        ),
         (SCHEDULE.replace("agent1", "robot"), "8: the scenario has no agent named \"robot\""),
         (SCHEDULE.replace("agent1", "agent0"), "8: duplicate"),
         (SCHEDULE.replace("t: 2, x: 1, y: 1", "t: 1, x: 1, y: 1"), "5: expected `t: 2`, found"),

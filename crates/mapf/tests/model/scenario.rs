@@ -110,8 +110,9 @@ fn yaml_errors_give_the_line_and_cause() {
     let long_name = "r".repeat(101);
     for (from, to, line_number, expected) in [
         ("[3, 2]", "[3, 2049]", 2, "expected a width and height from 1 to 2048, found 3x2049"),
-        ("[2, 1]", "[2, 1, 0]", 5, ""),
-        ("[2, 1]", "[2, 1.5]", 5, ""),
+        ("[2, 1]", "[2, 1, 0]", 5, "expected a cell `[x, y]`"),
+        ("[2, 1]", "[2, 1.5]", 5, "expected a cell `[x, y]`"),
+        ("start: [2, 0]", "start: B", 11, "expected a cell `[x, y]`"),
         ("obstacles", "obstacle", 2, "expected a list of `obstacles` in `map`, found the key"),
         ("goal: [2, 0]", "potentialGoals: []", 7, "missing field `goal`"),
         ("goal: [0, 0]", "goal: [0, 2]", 10, "the goal (x=0, y=2) is outside the 3x2 map"),
