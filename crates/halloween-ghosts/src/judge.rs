@@ -34,7 +34,7 @@ impl Case for Maze {
         let mut symbols = ['#'; MAX_SIDE];
         for row in 0..height {
             let position = reader.cell_row(&mut symbols[..width])?;
-            builder.add_row(reader, row, &symbols, position)?;
+            builder.add_row(reader, row, &symbols[..width], position)?;
         }
         builder.build(header_position)
     }
@@ -64,14 +64,12 @@ impl Case for HeaderlessMaze {
             ENDPOINT_LETTERS.iter().rposition(|letters| letters.iter().any(is_present));
 
         let mut builder = MazeBuilder::new(width, rows.len(), last_ghost.unwrap_or(0) + 1);
-        let mut symbols = ['#'; MAX_SIDE];
         for (row, (position, cells)) in rows.iter().enumerate() {
             if cells.len() != width {
                 let expected = format_args!("a map row of {width} cells");
                 return Err(Error::unexpected(*position, expected, cells.len()));
             }
-            symbols[..width].copy_from_slice(cells);
-            builder.add_row(reader, row, &symbols, *position)?;
+            builder.add_row(reader, row, cells, *position)?;
         }
         builder.build(start).map(Self)
     }
@@ -82,7 +80,6 @@ struct MazeBuilder {
     width: usize,
     height: usize,
     ghost_count: usize,
-    interior: CellSet,
     corridors: CellSet,
     /// The cell of each of the [`ENDPOINT_LETTERS`], once it has been read.
     endpoints: [[Option<Cell>; 2]; MAX_GHOSTS],
@@ -91,30 +88,28 @@ struct MazeBuilder {
 impl MazeBuilder {
     fn new(width: usize, height: usize, ghost_count: usize) -> Self {
         let (corridors, endpoints) = Default::default();
-        let interior = CellSet::interior(width, height);
-        Self { width, height, ghost_count, interior, corridors, endpoints }
+        Self { width, height, ghost_count, corridors, endpoints }
     }
 
-    /// Adds `row`, whose `symbols` are padded with `#` and start at `row_position` in the text.
+    /// Adds `row`, whose `symbols` start at `row_position` in the text.
     fn add_row(
         &mut self,
         reader: &mut Reader,
         row: usize,
-        symbols: &[char; MAX_SIDE],
+        symbols: &[char],
         row_position: Place,
     ) -> Result<(), Error> {
-        let corridors = CellSet::from_row(row, symbols.map(|symbol| symbol != '#'));
-        let spaces = CellSet::from_row(row, symbols.map(|symbol| symbol == ' '));
-        let on_border = corridors - self.interior;
-        self.corridors |= corridors;
-        for cell in ((corridors - spaces) | on_border).iter() {
-            let (symbol, position) = (symbols[cell.column()], row_position.right(cell.column()));
+        for (column, &symbol) in symbols.iter().enumerate().filter(|&(_, &symbol)| symbol != '#') {
+            let (cell, position) = (Cell::from_valid(row, column), row_position.right(column));
+            self.corridors = self.corridors.with(cell);
             let found = fmt::from_fn(|f| write!(f, "`{}`", symbol.escape_debug()));
-            if on_border.contains(cell) {
+            if [0, self.height - 1].contains(&row) || [0, self.width - 1].contains(&column) {
                 return Err(Error::unexpected(position, "`#` on the border", found));
-            } else if symbol == '.' || symbol.is_whitespace() {
+            } else if symbol == '.' || symbol.is_whitespace() && symbol != ' ' {
                 reader.record_violation(position, "a corridor must be an ASCII space", found);
-            } else if let Err(expected) = self.add_endpoint(cell, symbol) {
+            } else if symbol != ' '
+                && let Err(expected) = self.add_endpoint(cell, symbol)
+            {
                 return Err(Error::unexpected(position, expected, found));
             }
         }

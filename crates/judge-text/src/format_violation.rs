@@ -17,21 +17,6 @@ pub struct FormatViolation {
     pub found: String,
 }
 
-impl FormatViolation {
-    /// Appends a violation unless `violations` has one of the same `requirement`.
-    #[cold]
-    pub(crate) fn push_if_new(
-        violations: &mut Vec<Self>,
-        position: Place,
-        requirement: &'static str,
-        found: &dyn Display,
-    ) {
-        if violations.iter().all(|violation| violation.requirement != requirement) {
-            violations.push(Self { position, requirement, found: found.to_string() });
-        }
-    }
-}
-
 impl Display for FormatViolation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}: found {}", self.position, self.requirement, self.found)

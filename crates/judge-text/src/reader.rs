@@ -108,8 +108,10 @@ impl<'a> Reader<'a> {
         requirement: &'static str,
         found: impl Display,
     ) {
-        if let Some(violations) = &mut self.violations {
-            FormatViolation::push_if_new(violations, position, requirement, &found);
+        if let Some(violations) = &mut self.violations
+            && violations.iter().all(|violation| violation.requirement != requirement)
+        {
+            violations.push(FormatViolation { position, requirement, found: found.to_string() });
         }
     }
 
@@ -185,7 +187,10 @@ impl<'a> Reader<'a> {
     fn skip_while(&mut self, predicate: impl Fn(char) -> bool) -> Result<Option<char>, Error> {
         loop {
             match self.peek_char(0)? {
-                Some(character) if predicate(character) => self.consume_char(character),
+                Some(character) if predicate(character) => {
+                    self.check_separator(character, self.cursor_position());
+                    self.consume_char(character);
+                }
                 next => return Ok(next),
             }
         }

@@ -52,15 +52,6 @@ impl CellSet {
         cells
     }
 
-    /// The cells of `row` whose columns are true in `is_member`.
-    pub fn from_row(row: usize, is_member: [bool; MAX_SIDE]) -> Self {
-        let row_mask =
-            is_member.iter().rfold(0, |row_mask, &is_member| row_mask << 1 | u16::from(is_member));
-        let mut cells = Self::default();
-        cells.0[row * MAX_SIDE..][..MAX_SIDE].store_le(row_mask);
-        cells
-    }
-
     /// The cells inside the border of a maze of `width` by `height`.
     pub fn interior(width: usize, height: usize) -> Self {
         Self::rectangle(1..height - 1, 1..width - 1)

@@ -1,11 +1,11 @@
 //! Rows of single digits, which are most of a large input.
 //!
-//! A row with one ASCII separator between its digits, or with none, is parsed by [`Pattern`]. Any
+//! A row in the judge's form, with one space between its digits, is parsed by [`parse_digits`]. Any
 //! other row is parsed token by token, and so is every row that has an error.
 
 use std::ops::{Range, RangeInclusive};
 
-use super::swar::{Digits, Pattern};
+use super::swar::{Digits, parse_digits};
 use super::{Reader, is_separator};
 use crate::Error;
 
@@ -26,19 +26,6 @@ impl RowFormat {
     pub const fn one_to_three(name: &'static str) -> Self {
         Self { name, digits: 1..=3 }
     }
-
-    /// Parses `count` digits of this format from the start of `bytes`, as [`Pattern::parse`] does.
-    #[inline(always)]
-    fn parse<const STRIDE: usize>(
-        &self,
-        pattern: Pattern<STRIDE>,
-        bytes: &[u8],
-        count: usize,
-    ) -> Option<(Digits, usize)> {
-        let (digits, length) = pattern.parse(bytes, count, *self.digits.end())?;
-        let has_no_zero = digits.ones | digits.twos == u64::MAX >> (Digits::COUNT - count);
-        (self.digits.contains(&0) || has_no_zero).then_some((digits, length))
-    }
 }
 
 /// Whether a row may continue after a line break.
@@ -48,7 +35,7 @@ pub(super) enum Layout {
     SingleLine,
 }
 
-/// A row that is parsed on the slow path.
+/// The row that is being read.
 struct Row<'a> {
     format: &'a RowFormat,
     length: usize,
@@ -84,87 +71,55 @@ impl Reader<'_> {
         layout: Layout,
         consume: &mut impl FnMut(usize, Digits),
     ) -> Result<(), Error> {
-        let mut column = 0;
-        while column < length {
+        let mut row = Row { format, length, layout, is_run: false };
+        for column in (0..length).step_by(Digits::COUNT) {
             let columns = column..length.min(column + Digits::COUNT);
-            let Some(digits) = self.parse_separated_digits(format, columns.clone(), b' ') else {
-                return self.read_row_slow(format, column..length, layout, consume);
+            let digits = match self.parse_spaced_digits(&row, columns.clone()) {
+                Some(digits) => digits,
+                None => self.read_digit_tokens(&mut row, columns)?,
             };
             consume(column, digits);
-            column = columns.end;
         }
         Ok(())
     }
 
-    /// Consumes the digits in `columns` if exactly one `separator` is between each two.
+    /// Consumes the digits in `columns` if exactly one space is between each two.
     #[inline(always)]
-    fn parse_separated_digits(
-        &mut self,
-        format: &RowFormat,
-        columns: Range<usize>,
-        separator: u8,
-    ) -> Option<Digits> {
+    fn parse_spaced_digits(&mut self, row: &Row, columns: Range<usize>) -> Option<Digits> {
         let start =
-            self.cursor + usize::from(columns.start > 0 && self.buffer[self.cursor] == separator);
-        let (pattern, count) = (Pattern::with_separator(separator), columns.end - columns.start);
-        let (digits, length) = format.parse(pattern, &self.buffer[start..], count)?;
-        let next = self.buffer[start + length];
-        (matches!(next, b'\n' | b'\r') || next == separator).then(|| {
+            self.cursor + usize::from(columns.start > 0 && self.buffer[self.cursor] == b' ');
+        let (range, count) = (&row.format.digits, columns.end - columns.start);
+        let (digits, length) = parse_digits(&self.buffer[start..], count, *range.end())?;
+        let has_no_zero = digits.ones | digits.twos == u64::MAX >> (Digits::COUNT - count);
+        let is_valid = (range.contains(&0) || has_no_zero) && !row.is_run;
+        (is_valid && matches!(self.buffer[start + length], b'\n' | b'\r' | b' ')).then(|| {
             self.cursor = start + length;
             digits
         })
     }
 
+    /// Reads the digits in `columns`, of which there are at most [`Digits::COUNT`], one at a time.
     #[inline(never)]
-    fn read_row_slow(
-        &mut self,
-        format: &RowFormat,
-        columns: Range<usize>,
-        layout: Layout,
-        consume: &mut impl FnMut(usize, Digits),
-    ) -> Result<(), Error> {
-        let length = columns.end;
+    fn read_digit_tokens(&mut self, row: &mut Row, columns: Range<usize>) -> Result<Digits, Error> {
         let is_digit = |next: Option<char>| next.is_some_and(|next| next.is_ascii_digit());
-        let is_run = columns.start == 0
+        let (length, is_last) = (row.length, columns.end == row.length);
+        if columns.start == 0
             && length > 1
             && is_digit(self.peek_char(0)?)
-            && is_digit(self.peek_char(1)?);
-        if is_run {
+            && is_digit(self.peek_char(1)?)
+        {
+            row.is_run = true;
             let requirement = "digits must be separated by spaces";
             self.record_violation(self.cursor_position(), requirement, "a run of digits");
-        }
-        let row = Row { format, length, layout, is_run };
-        for column in columns.step_by(Digits::COUNT) {
-            consume(column, self.read_chunk(&row, column..length.min(column + Digits::COUNT))?);
-        }
-        if is_run && !self.peek_char(0)?.is_none_or(is_separator) {
-            return Err(self.reject_token(format_args!("the run to end after {length} digits")));
-        }
-        Ok(())
-    }
-
-    /// Reads the digits in `columns`, of which there are at most [`Digits::COUNT`].
-    fn read_chunk(&mut self, row: &Row, columns: Range<usize>) -> Result<Digits, Error> {
-        let bytes = &self.buffer[self.cursor..];
-        if row.is_run {
-            if let Some((digits, length)) =
-                row.format.parse(Pattern::UNSEPARATED, bytes, columns.len())
-            {
-                self.cursor += length;
-                return Ok(digits);
-            }
-        } else if let separator @ (b' ' | b'\t' | b',' | b';') = bytes[usize::from(columns.start == 0)]
-            // Only the token loop records a separator as a violation.
-            && self.violations.is_none()
-            && let Some(digits) = self.parse_separated_digits(row.format, columns.clone(), separator)
-        {
-            return Ok(digits);
         }
         let mut digits = Digits::default();
         for (bit, column) in columns.enumerate() {
             let digit = u64::from(self.read_digit(row, column)?);
             digits.ones |= (digit & 1) << bit;
             digits.twos |= (digit >> 1) << bit;
+        }
+        if row.is_run && is_last && !self.peek_char(0)?.is_none_or(is_separator) {
+            return Err(self.reject_token(format_args!("the run to end after {length} digits")));
         }
         Ok(digits)
     }

@@ -35,7 +35,7 @@ impl Reader<'_> {
 
     /// Advances to the text of the next line that is not blank, and returns `false` if there is none.
     pub(super) fn seek_line(&mut self) -> Result<bool, Error> {
-        let next = self.skip_separators(char::is_whitespace);
+        let next = self.skip_while(char::is_whitespace);
         self.token_start = self.cursor_position();
         match next {
             Err(error) if matches!(error.kind(), ErrorKind::Encoding) => Ok(true),

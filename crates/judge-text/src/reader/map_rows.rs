@@ -1,6 +1,6 @@
 //! Rows of a map, in which a space is a cell and not a separator.
 
-use super::{Reader, is_line_break};
+use super::{MAX_LOOKAHEAD, Reader};
 use crate::{Error, Place};
 
 impl Reader<'_> {
@@ -16,13 +16,18 @@ impl Reader<'_> {
             return Err(self.reject_token("a line break before the map row"));
         }
         let previous_line = self.line;
-        if self.skip_separators(char::is_whitespace)?.is_none() {
+        if !self.seek_line()? {
             return Err(self.reject_token(format_args!("a map row of {width} cells")));
         }
-        self.token_start = self.cursor_position();
         self.check_row_start(previous_line);
-        let length = if self.copy_ascii_row(cells) { width } else { self.decode_row(cells)? };
+        let line = self.read_line(width.saturating_mul(char::MAX_LEN_UTF8).max(MAX_LOOKAHEAD))?;
+        let row = line.trim_end();
+        let length = row.chars().count();
         if length == width {
+            cells.iter_mut().zip(row.chars()).for_each(|(cell, symbol)| *cell = symbol);
+            for (column, padding) in (width..).zip(line[row.len()..].chars()) {
+                self.check_separator(padding, self.token_start.right(column));
+            }
             return Ok(self.token_start);
         }
         let advice = if length < width {
@@ -47,36 +52,5 @@ impl Reader<'_> {
             "a map row must start on the next line, in column 1",
             found,
         );
-    }
-
-    /// The fast path: consumes the line if it is exactly `cells.len()` printable ASCII characters.
-    fn copy_ascii_row(&mut self, cells: &mut [char]) -> bool {
-        let Some([row @ .., b'\n' | b'\r']) = self.buffer[self.cursor..].get(..=cells.len()) else {
-            return false;
-        };
-        let mut is_match = !row.ends_with(b" ");
-        for (cell, &byte) in cells.iter_mut().zip(row) {
-            *cell = byte.into();
-            is_match &= matches!(byte, b' '..=b'~');
-        }
-        self.cursor += if is_match { cells.len() } else { 0 };
-        is_match
-    }
-
-    /// Consumes the line, copies its start to `cells`, and returns its trimmed length.
-    fn decode_row(&mut self, cells: &mut [char]) -> Result<usize, Error> {
-        let (mut length, mut trimmed_length) = (0, 0);
-        while let Some(character) = self.peek_char(0)?.filter(|&next| !is_line_break(next)) {
-            match cells.get_mut(length) {
-                Some(cell) => *cell = character,
-                None => self.check_separator(character),
-            }
-            self.consume_char(character);
-            length = length.saturating_add(1);
-            if !character.is_whitespace() {
-                trimmed_length = length;
-            }
-        }
-        Ok(trimmed_length)
     }
 }

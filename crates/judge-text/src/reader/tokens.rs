@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{Reader, is_line_break, is_separator};
-use crate::Error;
+use crate::{Error, Place};
 
 /// The maximum number of characters of a token that a message quotes.
 pub(super) const MAX_QUOTED_LENGTH: usize = 32;
@@ -14,7 +14,7 @@ impl Reader<'_> {
     pub(crate) fn seek_token(&mut self) -> Result<bool, Error> {
         Ok(self.is_at_digit()
             || self.skip_line_break_before_digit()
-            || self.skip_separators(is_separator)?.is_some())
+            || self.skip_while(is_separator)?.is_some())
     }
 
     /// Advances to the next token on this line, and returns `false` at the end of the line.
@@ -23,7 +23,7 @@ impl Reader<'_> {
         if self.buffer[self.cursor] == b'\n' {
             return Ok(false);
         }
-        let next = self.skip_separators(|next| !is_line_break(next) && is_separator(next))?;
+        let next = self.skip_while(|next| !is_line_break(next) && is_separator(next))?;
         Ok(next.is_some_and(|next| !is_line_break(next)))
     }
 
@@ -45,30 +45,16 @@ impl Reader<'_> {
         is_match
     }
 
-    /// Like `skip_while`, but records a skipped character that is not ASCII whitespace.
+    /// Records a violation unless `scanf` skips `separator`, which is at `position`.
     #[inline]
-    pub(super) fn skip_separators(
-        &mut self,
-        predicate: impl Fn(char) -> bool,
-    ) -> Result<Option<char>, Error> {
-        loop {
-            match self.peek_char(0)? {
-                Some(character) if predicate(character) => {
-                    self.check_separator(character);
-                    self.consume_char(character);
-                }
-                next => return Ok(next),
-            }
-        }
-    }
-
-    /// Records a violation unless `scanf` skips `separator`, which is at the cursor.
-    #[inline]
-    pub(super) fn check_separator(&mut self, separator: char) {
-        if self.violations.is_some() && !matches!(separator, ' ' | '\t'..='\r') {
+    pub(super) fn check_separator(&mut self, separator: char, position: Place) {
+        if self.violations.is_some()
+            && is_separator(separator)
+            && !matches!(separator, ' ' | '\t'..='\r')
+        {
             let found = format_args!("`{}`", separator.escape_debug());
             let requirement = "separators must be ASCII whitespace";
-            self.record_violation(self.cursor_position(), requirement, found);
+            self.record_violation(position, requirement, found);
         }
     }
 
