@@ -56,7 +56,9 @@ impl Reader<'_> {
         terminator: u8,
         max_length: usize,
     ) -> Result<(), Error> {
-        while let length @ 1.. = self.measure_text(terminator)? {
+        let mut length = MAX_LOOKAHEAD;
+        while length >= MAX_LOOKAHEAD {
+            length = self.measure_text(terminator)?;
             let bytes = &self.buffer[self.cursor..][..length];
             // `from_utf8` is several times as fast on ASCII.
             let part =
@@ -103,9 +105,11 @@ impl Reader<'_> {
 }
 
 /// Counts the printable ASCII characters and tabs at the start of `bytes`, before `terminator`.
+#[expect(clippy::needless_bitwise_bool, reason = "short-circuiting prevents vectorization")]
 fn count_printable_bytes(bytes: &[u8], terminator: u8) -> usize {
     const BLOCK_SIZE: usize = 16;
-    let is_printable = |&byte: &u8| matches!(byte, b' '..=b'~' | b'\t') && byte != terminator;
+    let is_printable =
+        |&byte: &u8| ((b' '..=b'~').contains(&byte) | (byte == b'\t')) & (byte != terminator);
     // Unlike `all`, `fold` has no early exit, so it is vectorized.
     let is_printable_block =
         |block: &&[u8; BLOCK_SIZE]| block.iter().fold(true, |all, byte| all & is_printable(byte));

@@ -9,6 +9,14 @@ use crate::Error;
 const OPENING_BRACKETS: [char; 3] = ['[', '(', '{'];
 const CLOSING_BRACKETS: [char; 3] = [']', ')', '}'];
 
+#[inline]
+fn is_list_delimiter(character: char) -> bool {
+    let is_bracket =
+        || OPENING_BRACKETS.contains(&character) || CLOSING_BRACKETS.contains(&character);
+    !character.is_ascii_digit()
+        && (is_separator(character) || is_bracket() || matches!(character, '"' | '\''))
+}
+
 /// Splits `line` at its separators, and removes the brackets and quotation marks around the items.
 ///
 /// ```
@@ -38,6 +46,7 @@ fn trim_item(item: &str) -> &str {
 }
 
 /// Parses an integer, which numpy and pandas may have written as `3.0` or `1.2e+01`.
+#[inline]
 pub(super) fn parse_integer(item: &str) -> Option<u32> {
     item.parse().ok().or_else(|| {
         let value = item.parse::<f64>().ok()?;
@@ -76,29 +85,32 @@ impl TableRow {
         range: RangeInclusive<u32>,
         mut consume: impl FnMut(u32),
     ) -> Result<(), Error> {
-        let (list, rest) = self.text.split_once(CLOSING_BRACKETS).unwrap_or((&self.text, ""));
-        // Merging the lists would misread cycle notation, such as `(1 3)(2 4)`.
-        if let Some(item) = split_list_items(rest).next() {
-            return Err(
-                self.reject(item, "one list per line, and nothing after its closing bracket")
-            );
-        }
-        let cells = list.trim_matches(is_separator);
-        if let Some(offset) =
-            cells.as_bytes().array_windows().position(|pair| matches!(pair, b",," | b";;"))
-        {
-            return Err(Error::unexpected(
-                self.locate(&cells[offset + 1..]),
-                name,
-                "an empty cell",
-            ));
-        }
-        for item in split_list_items(list) {
+        let mut rest = self.text.trim_start_matches(is_list_delimiter);
+        while !rest.is_empty() {
+            let (item, after) = rest.split_at(rest.find(is_list_delimiter).unwrap_or(rest.len()));
             let Some(number) = parse_integer(item).filter(|number| range.contains(number)) else {
                 let (min, max) = range.into_inner();
                 return Err(self.reject(item, format_args!("{name} from {min} to {max}")));
             };
             consume(number);
+            rest = after.trim_start_matches(is_list_delimiter);
+            let gap = &after[..after.len() - rest.len()];
+            if !rest.is_empty() && !matches!(gap, " " | "," | ", ") {
+                self.check_gap(gap, name)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the `gap` between two numbers, which error messages call `name`.
+    fn check_gap(&self, gap: &str, name: &str) -> Result<(), Error> {
+        // Merging the lists would misread cycle notation, such as `(1 3)(2 4)`.
+        if gap.contains(CLOSING_BRACKETS) {
+            let expected = "one list per line, and nothing after its closing bracket";
+            return Err(Error::unexpected(self.locate(gap), expected, "another"));
+        }
+        if gap.matches([',', ';']).count() > 1 {
+            return Err(Error::unexpected(self.locate(gap).right(1), name, "an empty cell"));
         }
         Ok(())
     }

@@ -174,7 +174,7 @@ fn find_mask_threshold(mut lumas: impl Iterator<Item = u32>) -> Option<u32> {
         return (first == LUMA_UNIT).then_some(first);
     };
     // Unlike `all`, `fold` has no early exit, so it is vectorized.
-    let is_mask = lumas.fold(true, |all, luma| all & [first, second].contains(&luma));
+    let is_mask = lumas.fold(true, |all, luma| all & ((luma == first) | (luma == second)));
     is_mask.then_some(first.max(second))
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bitvec::prelude::*;
 use search_core::{Limit, Meter};
 
 use crate::fast::csr::Id;
@@ -41,7 +42,7 @@ impl RankIndex {
         let mut bytes = vec![0_u8; bytes_per_row * rows.len()];
         for panel in panels {
             let (row, column) = (usize::from(panel.row) - top, usize::from(panel.column) - left);
-            bytes[row * bytes_per_row + column / 8] |= 1 << (column % 8);
+            bytes.view_bits_mut::<Lsb0>().set(8 * row * bytes_per_row + column, true);
         }
         let mut rank = 0;
         let advance_rank = |&byte: &u8| {
