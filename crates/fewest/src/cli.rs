@@ -39,7 +39,7 @@ enum Command {
     #[command(after_help = "Examples:\n  fewest stress carpets -- ./a.out\n  \
         fewest stress booksort --save failing -- python3 solution.py")]
     Stress(ForPuzzle<Stress>),
-    /// Multi-agent path finding on Moving AI maps, for up to 10,000 agents
+    /// Multi-agent path finding on grids, for up to 10,000 agents
     #[command(subcommand)]
     Mapf(Mapf),
     /// Print a shell completion script

@@ -24,7 +24,8 @@ fn invalid_flag_values_are_errors() {
 
 #[test]
 fn the_manuals_console_examples_print_what_they_show() {
-    let blocks: Vec<_> = include_str!("../../README.md").split("```console\n$ ").skip(1).collect();
+    let manual = [include_str!("../../README.md"), include_str!("../../docs/mapf.md")].concat();
+    let blocks: Vec<_> = manual.split("```console\n$ ").skip(1).collect();
     assert_ne!(blocks.len(), 0);
     for block in blocks {
         let (pipeline, rest) = block.split_once('\n').unwrap();
