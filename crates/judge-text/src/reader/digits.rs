@@ -35,7 +35,7 @@ pub(super) enum Layout {
     SingleLine,
 }
 
-/// The row that is being read.
+/// A row that is parsed on the slow path.
 struct Row<'a> {
     format: &'a RowFormat,
     length: usize,
@@ -71,27 +71,31 @@ impl Reader<'_> {
         layout: Layout,
         consume: &mut impl FnMut(usize, Digits),
     ) -> Result<(), Error> {
-        let mut row = Row { format, length, layout, is_run: false };
-        for column in (0..length).step_by(Digits::COUNT) {
+        let (mut column, mut is_run) = (0, false);
+        while column < length {
             let columns = column..length.min(column + Digits::COUNT);
-            let digits = match self.parse_spaced_digits(&row, columns.clone()) {
-                Some(digits) => digits,
-                None => self.read_digit_tokens(&mut row, columns)?,
-            };
-            consume(column, digits);
+            if !is_run && let Some(digits) = self.parse_spaced_digits(format, columns.clone()) {
+                consume(column, digits);
+            } else {
+                // A `Row` in memory would keep `format` from being a constant on the fast path.
+                let mut row = Row { format, length, layout, is_run };
+                consume(column, self.read_digit_tokens(&mut row, columns.clone())?);
+                is_run = row.is_run;
+            }
+            column = columns.end;
         }
         Ok(())
     }
 
     /// Consumes the digits in `columns` if exactly one space is between each two.
     #[inline(always)]
-    fn parse_spaced_digits(&mut self, row: &Row, columns: Range<usize>) -> Option<Digits> {
+    fn parse_spaced_digits(&mut self, format: &RowFormat, columns: Range<usize>) -> Option<Digits> {
         let start =
             self.cursor + usize::from(columns.start > 0 && self.buffer[self.cursor] == b' ');
-        let (range, count) = (&row.format.digits, columns.end - columns.start);
+        let (range, count) = (&format.digits, columns.end - columns.start);
         let (digits, length) = parse_digits(&self.buffer[start..], count, *range.end())?;
         let has_no_zero = digits.ones | digits.twos == u64::MAX >> (Digits::COUNT - count);
-        let is_valid = (range.contains(&0) || has_no_zero) && !row.is_run;
+        let is_valid = range.contains(&0) || has_no_zero;
         (is_valid && matches!(self.buffer[start + length], b'\n' | b'\r' | b' ')).then(|| {
             self.cursor = start + length;
             digits
