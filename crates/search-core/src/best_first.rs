@@ -17,30 +17,33 @@ pub(crate) mod textbook;
 pub(crate) mod weighted;
 
 use self::strategy::{Interrupt, Strategy, Tie};
+use self::textbook::order_by_g;
 use crate::collections::node_arena::{INITIAL_CAPACITY, NodeArena};
 use crate::collections::open_list::{OpenEntry, OpenList};
-use crate::collections::state_table::{NodeId, StateKey};
+use crate::collections::state_table::NodeId;
 use crate::cost::{CostError, CostValue, add_move_cost, saturating_add};
-use crate::graph::{EdgeVisitor, Graph};
+use crate::limits::SearchLimits;
 use crate::meter::Meter;
 use crate::outcome::Path;
-use crate::problem::{Flow, Halt};
+use crate::problem::{Flow, Halt, Problem, Visitor};
+use crate::storage::{Hashed, Storage};
 
-/// The nodes and the open list of a best-first search whose keys have type `K`.
+/// The nodes and the open list of a best-first search with the [`Storage`] `T` and keys of type `K`.
 #[derive(Debug, Clone)]
-pub(crate) struct BestFirst<S, M, C, K = C> {
-    pub(crate) arena: NodeArena<S, M, C>,
+pub(crate) struct BestFirst<S, M, C, T = Hashed, K = C> {
+    pub(crate) arena: NodeArena<S, M, C, T>,
     open_list: OpenList<K, C>,
     /// The entry at which the search was interrupted, and from which it resumes.
-    selected: Option<OpenEntry<K>>,
+    pub(crate) selected: Option<OpenEntry<K>>,
     /// The states that were skipped because their g-value or f-value overflowed.
     overflows: Vec<(S, CostError<C>)>,
     /// The cost of the move into each node after the roots, if the strategy tracks it.
     move_costs: Vec<C>,
 }
 
-impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, K> {
+impl<S: Clone, M: Clone, C: CostValue, T, K: Copy + PartialOrd> BestFirst<S, M, C, T, K> {
     /// Creates a search that must be [`restart`](Self::restart)ed before it runs.
+    #[inline]
     pub(crate) fn new() -> Self {
         Self {
             arena: NodeArena::new(),
@@ -53,53 +56,76 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
 
     /// Discards the previous search, and opens each of `starts` with a g-value of zero.
     #[inline]
-    pub(crate) fn restart(
+    pub(crate) fn restart<P: Problem<C, State = S, Move = M>>(
         &mut self,
-        keys: &impl StateKey<S>,
+        problem: &P,
         starts: impl IntoIterator<Item = S>,
-        strategy: &mut impl Strategy<S, M, C, Key = K>,
+        strategy: &mut impl Strategy<P, C, Key = K>,
         meter: &mut Meter<C>,
-    ) -> Result<(), Interrupt<C>> {
-        self.reset(keys);
+    ) -> Result<(), Interrupt<C>>
+    where
+        T: Storage<P, C>,
+    {
+        self.arena.reset(T::count_indices(problem));
         self.arena.set_max_len(meter.max_states());
-        for start in starts {
-            if let Some(id) = self.arena.add_root(keys, start, C::zero())? {
-                let key = strategy.evaluate(id, &self.arena[id].state, C::zero(), meter);
-                self.open(id, C::zero(), key)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn reset(&mut self, keys: &impl StateKey<S>) {
-        self.arena.reset(keys);
         self.open_list.clear();
         self.selected = None;
         self.overflows.clear();
         self.move_costs.clear();
+        for start in starts {
+            let Err(vacancy) = self.arena.find(problem, &start) else { continue };
+            let id = self.arena.push(start, C::zero(), None)?;
+            self.arena.index_last(problem, vacancy);
+            let key = strategy.evaluate(problem, id, &self.arena[id].state, C::zero(), meter);
+            self.open(id, C::zero(), key)?;
+        }
+        Ok(())
     }
 
     /// Expands nodes in key order until the open list is empty. After an interrupt, another call
     /// continues the same search.
     #[inline]
-    pub(crate) fn run<G: Graph<State = S, Move = M, Cost = C>>(
+    pub(crate) fn run<P: Problem<C, State = S, Move = M>>(
         &mut self,
-        graph: &mut G,
-        strategy: &mut impl Strategy<S, M, C, Key = K>,
+        problem: &P,
+        strategy: &mut impl Strategy<P, C, Key = K>,
         meter: &mut Meter<C>,
-    ) -> Result<(), Interrupt<C>> {
+    ) -> Result<(), Interrupt<C>>
+    where
+        T: Storage<P, C>,
+    {
         let mut resumed = self.selected.take();
         while let Some(entry) = resumed.take().or_else(|| self.pop_open()) {
-            if let Err(interrupt) = self.expand(entry, graph, strategy, meter) {
+            let node = &mut self.arena[entry.id];
+            let mut result = strategy.select(entry, node, meter).and_then(|()| Ok(meter.expand()?));
+            if result.is_ok() {
+                node.close();
+                let (parent, parent_g) = (entry.id, node.g);
+                let mut expansion = Expansion {
+                    search: self,
+                    problem,
+                    strategy,
+                    meter,
+                    parent,
+                    parent_g,
+                    generated_count: 0,
+                    result,
+                };
+                let _ =
+                    problem.expand_stored(&mut expansion, |this| &this.search.arena[parent].state);
+                expansion.meter.generate(expansion.generated_count);
+                result = expansion.result;
+            }
+            if result.is_err() {
                 self.selected = Some(entry);
-                return Err(interrupt);
+                return result;
             }
         }
         Ok(())
     }
 
     /// Skips stale entries: those of a node that a newer entry, with a smaller key, has closed.
-    #[inline(always)]
+    #[inline]
     fn pop_open(&mut self) -> Option<OpenEntry<K>> {
         loop {
             let entry = self.open_list.pop(|id| self.arena[id].g)?;
@@ -107,34 +133,6 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
                 return Some(entry);
             }
         }
-    }
-
-    #[inline(always)]
-    fn expand<G: Graph<State = S, Move = M, Cost = C>>(
-        &mut self,
-        entry: OpenEntry<K>,
-        graph: &mut G,
-        strategy: &mut impl Strategy<S, M, C, Key = K>,
-        meter: &mut Meter<C>,
-    ) -> Result<(), Interrupt<C>> {
-        let node = &mut self.arena[entry.id];
-        strategy.select(entry, node, meter)?;
-        meter.expand()?;
-        node.close();
-        let (parent, parent_g, successors) = (entry.id, node.g, graph.get_successors(&node.state));
-        let mut expansion = Expansion {
-            search: self,
-            keys: graph.get_keys(),
-            strategy,
-            meter,
-            parent,
-            parent_g,
-            generated_count: 0,
-            result: Ok(()),
-        };
-        let _ = G::visit_successors(successors, &mut expansion);
-        expansion.meter.generate(expansion.generated_count);
-        expansion.result
     }
 
     /// Adds `id` to the open list with the `key` from [`Strategy::evaluate`].
@@ -163,15 +161,16 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
 
     /// An overflow that left a state unexpanded. Without one, an empty open list proves that every
     /// reachable state was expanded or pruned by the strategy.
-    pub(crate) fn find_overflow(&self, keys: &impl StateKey<S>) -> Option<CostError<C>> {
+    pub(crate) fn find_overflow<P: Problem<C, State = S>>(
+        &self,
+        problem: &P,
+    ) -> Option<CostError<C>>
+    where
+        T: Storage<P, C>,
+    {
         let is_closed =
-            |state| self.arena.find(keys, state).is_ok_and(|id| self.arena[id].is_closed());
+            |state| self.arena.find(problem, state).is_ok_and(|id| self.arena[id].is_closed());
         self.overflows.iter().find(|(state, _)| !is_closed(state)).map(|&(_, error)| error)
-    }
-
-    /// The open entry at which the last run was interrupted.
-    pub(crate) fn selected(&self) -> Option<OpenEntry<K>> {
-        self.selected
     }
 
     /// The cost of the path to `id` in the tree. It is below the g-value of `id` if an ancestor was
@@ -192,98 +191,97 @@ impl<S: Clone, M: Clone, C: CostValue, K: Copy + PartialOrd> BestFirst<S, M, C, 
     }
 }
 
-impl<S: Clone, M: Clone, C: CostValue> BestFirst<S, M, C> {
-    /// Creates a search whose only open node is `start`, without evaluating it.
+impl<S: Clone, M: Clone, C: CostValue, T> BestFirst<S, M, C, T> {
+    /// Creates a search whose only open node is `start`, with a key of zero.
     #[inline]
-    pub(crate) fn with_start(keys: &impl StateKey<S>, start: S) -> Self {
-        let mut search = Self::new();
-        search.arena.reset(keys);
-        if let Ok(Some(id)) = search.arena.add_root(keys, start, C::zero()) {
-            search.open_list.push(C::zero(), C::zero(), id);
-        }
+    pub(crate) fn with_start<P: Problem<C, State = S, Move = M>>(problem: &P, start: S) -> Self
+    where
+        T: Storage<P, C>,
+    {
+        let (mut search, limits) = (Self::new(), SearchLimits::NONE);
+        let strategy = &mut order_by_g(|_, _, _| Ok(()));
+        // Without limits or a heuristic, nothing can interrupt it.
+        let _ = search.restart(problem, [start], strategy, &mut Meter::start(&limits));
         search
     }
 }
 
 /// The expansion of the node `parent`.
-struct Expansion<'a, 'm, G: Graph, X: Strategy<G::State, G::Move, G::Cost>> {
-    search: &'a mut BestFirst<G::State, G::Move, G::Cost, X::Key>,
-    keys: G::Keys,
+struct Expansion<'a, 'm, P: Problem<C>, C: CostValue, T, X: Strategy<P, C>> {
+    search: &'a mut BestFirst<P::State, P::Move, C, T, X::Key>,
+    problem: &'a P,
     strategy: &'a mut X,
-    meter: &'a mut Meter<'m, G::Cost>,
+    meter: &'a mut Meter<'m, C>,
     parent: NodeId,
-    parent_g: G::Cost,
+    parent_g: C,
     generated_count: u64,
-    result: Result<(), Interrupt<G::Cost>>,
+    result: Result<(), Interrupt<C>>,
 }
 
-impl<G: Graph, X: Strategy<G::State, G::Move, G::Cost>> Expansion<'_, '_, G, X> {
+impl<P: Problem<C>, C: CostValue, T: Storage<P, C>, X: Strategy<P, C>>
+    Expansion<'_, '_, P, C, T, X>
+{
     /// Opens `next` if this edge gives the cheapest path to it so far.
     #[inline(always)]
-    fn relax(
-        &mut self,
-        mv: G::Move,
-        cost: G::Cost,
-        next: G::State,
-    ) -> Result<(), Interrupt<G::Cost>> {
-        let (search, parent) = (&mut *self.search, self.parent);
+    fn relax(&mut self, mv: P::Move, cost: C, next: P::State) -> Result<(), Interrupt<C>> {
+        let (search, problem, parent) = (&mut *self.search, self.problem, self.parent);
         let g = match add_move_cost(self.parent_g, cost) {
             Ok(Some(g)) => g,
             Ok(None) => return Ok(()),
-            Err(CostError::Overflow(..)) if let Some(g) = G::get_overflow_cost() => g,
+            Err(CostError::Overflow(..)) if let Some(g) = P::get_overflow_cost() => g,
             Err(error) => return search.defer_overflow(next, error),
         };
+        let found = search.arena.find(problem, &next);
+        if let Ok(child) = found
+            && g >= search.arena[child].g
+        {
+            if g == search.arena[child].g {
+                self.strategy.observe_tie(Tie { parent, child, mv: &mv, g });
+            }
+            return Ok(());
+        }
+        if !self.strategy.check_bound(g, C::zero()) {
+            return Ok(());
+        }
+        let child = found.or_else(|_| search.arena.check_capacity())?;
         // `next` is evaluated before it is stored, because reading it back can stall the load.
-        let (child, key) = match search.arena.find(&self.keys, &next) {
-            Ok(child) => {
-                let known_g = search.arena[child].g;
-                if X::OBSERVES_TIES && g == known_g {
-                    self.strategy.observe_tie(Tie { parent, child, mv: mv.clone(), g });
-                }
-                if g >= known_g || !self.strategy.check_bound(g) {
-                    return Ok(());
-                }
-                if X::TRACKS_MOVE_COSTS
-                    && let Some(index) = search.arena.get_move_index(child)
-                {
-                    search.move_costs[index] = cost;
-                }
-                let key = self.strategy.evaluate(child, &next, g, self.meter);
-                search.arena.reparent(child, next, g, parent, mv);
-                (child, key)
+        let key = self.strategy.evaluate(problem, child, &next, g, self.meter);
+        if let Err(vacancy) = found {
+            search.arena.push(next, g, Some((parent, mv)))?;
+            search.arena.index_last(problem, vacancy);
+            if X::TRACKS_MOVE_COSTS {
+                search.move_costs.push(cost);
             }
-            Err(_) if !self.strategy.check_bound(g) => return Ok(()),
-            Err(vacancy) => {
-                let child = search.arena.check_capacity()?;
-                let key = self.strategy.evaluate(child, &next, g, self.meter);
-                search.arena.push(next, g, Some((parent, mv)))?;
-                search.arena.index_last(&self.keys, vacancy);
-                if X::TRACKS_MOVE_COSTS {
-                    search.move_costs.push(cost);
-                }
-                (child, key)
+        } else {
+            search.arena.reparent(child, next, g, parent, mv);
+            if X::TRACKS_MOVE_COSTS
+                && let Some(index) = search.arena.get_move_index(child)
+            {
+                search.move_costs[index] = cost;
             }
-        };
+        }
         search.open(child, g, key)
     }
 }
 
-impl<G: Graph, X: Strategy<G::State, G::Move, G::Cost>> EdgeVisitor<G> for Expansion<'_, '_, G, X> {
+impl<P: Problem<C>, C: CostValue, T: Storage<P, C>, X: Strategy<P, C>> Visitor<P, C>
+    for Expansion<'_, '_, P, C, T, X>
+{
     #[inline(always)]
-    fn visit_edge(&mut self, mv: G::Move, cost: G::Cost, next: G::State) -> Flow {
+    fn visit(&mut self, mv: P::Move, cost: C, next: P::State) -> Flow {
         self.generated_count += 1;
         let Err(interrupt) = self.relax(mv, cost, next) else { return Flow::Continue(()) };
         self.result = Err(interrupt);
         Flow::Break(Halt(()))
     }
 
-    #[inline(always)]
-    fn is_within_bound(&mut self, min_cost: G::Cost) -> bool {
-        self.strategy.check_sum(self.parent_g, min_cost)
+    #[inline]
+    fn affords(&mut self, at_least: C) -> bool {
+        self.strategy.check_bound(self.parent_g, at_least)
     }
 
-    #[inline(always)]
-    fn compute_budget(&self) -> G::Cost {
-        self.strategy.compute_budget(self.parent_g)
+    #[inline]
+    fn remaining(&self) -> C {
+        self.strategy.get_bound().saturating_sub(self.parent_g)
     }
 }

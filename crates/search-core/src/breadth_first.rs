@@ -6,7 +6,6 @@ use std::marker::PhantomData;
 
 use self::traversal::{GoalResult, Traversal};
 use crate::cost::{Cost, CostValue};
-use crate::graph::ProblemGraph;
 use crate::limits::Limits;
 use crate::meter::Meter;
 use crate::outcome::{Path, Report};
@@ -69,11 +68,9 @@ impl<P: Problem<C>, S: Storage<P, C>, C: CostValue> BreadthFirst<'_, P, S, C> {
         limits: &Limits,
     ) -> Report<Path<P::State, P::Move>> {
         let mut meter = Meter::start(limits);
-        let mut traversal = Traversal::new(&ProblemGraph::<P, S, C>::new(self.problem));
+        let mut traversal = Traversal::new(S::count_indices(self.problem));
         traversal.arena.set_max_len(meter.max_states());
-        let result = self.find_goal(&mut traversal, start, &mut meter);
-        meter.generate(traversal.generated_count() - meter.stats().generated);
-        match result {
+        match self.find_goal(&mut traversal, start, &mut meter) {
             Ok(Some(goal)) => {
                 let moves = traversal.arena.collect_moves(goal);
                 let goal = traversal.arena[goal].state.clone();
@@ -86,20 +83,22 @@ impl<P: Problem<C>, S: Storage<P, C>, C: CostValue> BreadthFirst<'_, P, S, C> {
 
     fn find_goal(
         &self,
-        traversal: &mut Traversal<P::State, P::Move>,
+        traversal: &mut Traversal<P::State, P::Move, S>,
         start: P::State,
         meter: &mut Meter,
     ) -> GoalResult {
-        let mut graph = ProblemGraph::<P, S, C>::new(self.problem);
         let is_goal = &mut |state: &_| self.problem.is_goal(state);
-        let mut goal = traversal.enqueue(&graph, start, None, is_goal)?;
+        let (mut goal, mut layer_end) = (traversal.enqueue(self.problem, start, None, is_goal)?, 0);
         while goal.is_none() && traversal.queue_len() > 0 {
-            // States are tested when they are generated, so the queue contains no goal.
-            meter.raise_lower_bound_checked(meter.lower_bound() + 1)?;
-            goal = traversal.expand_layer(&mut graph, is_goal, |generated_count| {
-                meter.generate(generated_count - meter.stats().generated);
-                meter.expand()
-            })?;
+            if traversal.next_to_expand == layer_end {
+                // States are tested when they are generated, so the queue contains no goal.
+                meter.raise_lower_bound_checked(meter.lower_bound() + 1)?;
+                layer_end = traversal.arena.next_id();
+            }
+            meter.expand()?;
+            let (result, generated_count) = traversal.expand_next(self.problem, is_goal);
+            meter.generate(generated_count);
+            goal = result?;
         }
         Ok(goal)
     }

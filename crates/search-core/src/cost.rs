@@ -1,7 +1,5 @@
 //! The types that a search can use for costs.
 
-#[cfg(feature = "ordered-float")]
-mod ordered_float;
 mod primitives;
 
 use std::error::Error;

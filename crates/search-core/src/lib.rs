@@ -6,7 +6,6 @@ mod collections;
 mod cost;
 pub mod directed;
 mod distance_table;
-mod graph;
 mod heuristic;
 mod ida_star;
 mod limits;

@@ -32,6 +32,9 @@ mod breadth_first;
 mod depth_first;
 mod node_refs;
 mod reach;
+mod successor_fn;
+
+use std::hash::Hash;
 
 pub use self::best_first::{
     AstarSolution, astar, astar_bag, astar_bag_collect, build_path, dijkstra, dijkstra_all,
@@ -47,22 +50,22 @@ use crate::best_first::BestFirst;
 use crate::best_first::strategy::{Interrupt, Strategy};
 use crate::collections::state_table::{MAX_NODE_COUNT, NodeId};
 use crate::cost::{CostError, CostValue};
-use crate::graph::Graph;
 use crate::limits::SearchLimits;
 use crate::meter::Meter;
 use crate::outcome::{Outcome, Report};
+use crate::problem::Problem;
 
 /// Runs `search` without limits. Returns the node at which `strategy` terminated it, or `None` if
 /// every reachable node was expanded.
 #[inline]
-fn run_unlimited<G: Graph<Move = (), Cost = C>, C: CostValue>(
-    search: &mut BestFirst<G::State, (), C>,
-    graph: &mut G,
-    mut strategy: impl Strategy<G::State, (), C, Key = C>,
+fn run_unlimited<P: Problem<C, State: Eq + Hash, Move = ()>, C: CostValue>(
+    search: &mut BestFirst<P::State, (), C>,
+    problem: &P,
+    mut strategy: impl Strategy<P, C, Key = C>,
 ) -> Option<NodeId> {
-    match search.run(graph, &mut strategy, &mut Meter::start(&SearchLimits::NONE)) {
-        Ok(()) => search.find_overflow(graph).map(|error| error.panic()),
-        Err(Interrupt::Terminated) => search.selected().map(|entry| entry.id),
+    match search.run(problem, &mut strategy, &mut Meter::start(&SearchLimits::NONE)) {
+        Ok(()) => search.find_overflow(problem).map(|error| error.panic()),
+        Err(Interrupt::Terminated) => search.selected.map(|entry| entry.id),
         Err(Interrupt::InvalidCost(error)) => error.panic(),
         Err(Interrupt::Limit(_)) => panic_at_capacity(),
     }

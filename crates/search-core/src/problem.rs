@@ -70,6 +70,24 @@ pub trait Problem<C: CostValue = Cost> {
     /// Generates each successor of `state` by calling `search.visit(mv, cost, next)?`.
     #[doc(alias = "successors")]
     fn expand(&self, state: &Self::State, search: &mut impl Visitor<Self, C>) -> Flow;
+
+    /// Expands the state that `get_state` borrows from `search`. Visiting a successor can move that
+    /// state, so it is cloned, unless a problem does not need it by then.
+    #[doc(hidden)]
+    #[inline]
+    fn expand_stored<V: Visitor<Self, C>>(
+        &self,
+        search: &mut V,
+        get_state: impl Fn(&V) -> &Self::State,
+    ) -> Flow {
+        self.expand(&get_state(search).clone(), search)
+    }
+
+    /// The g-value of a path whose cost overflows, or `None` to skip the path.
+    #[doc(hidden)]
+    fn get_overflow_cost() -> Option<C> {
+        None
+    }
 }
 
 /// The interface of a search to [`Problem::expand`].

@@ -17,56 +17,60 @@ pub struct Hashed;
 pub struct Dense;
 
 /// A method of duplicate detection for the problem `P`: [`Hashed`] or [`Dense`]. It is sealed.
-pub trait Storage<P: Problem<C>, C: CostValue = Cost>: sealed::Storage<P, C> {}
+pub trait Storage<P: Problem<C>, C: CostValue = Cost>: Sealed {
+    /// One more than the largest index, or `None` if keys are hashes.
+    #[doc(hidden)]
+    fn count_indices(problem: &P) -> Option<usize>;
 
-impl<P: Problem<C, State: Eq + Hash>, C: CostValue> Storage<P, C> for Hashed {}
+    /// The index or the hash of `state`.
+    #[doc(hidden)]
+    fn compute_key(problem: &P, state: &P::State) -> u64;
 
-impl<P: Indexed<C>, C: CostValue> Storage<P, C> for Dense {}
-
-pub(crate) mod sealed {
-    use super::{CostValue, Problem};
-
-    /// The methods of [`StateKey`](crate::collections::state_table::StateKey), given a problem.
-    pub trait Storage<P: Problem<C>, C: CostValue> {
-        const IS_DENSE: bool;
-
-        fn count_indices(problem: &P) -> usize;
-        fn compute_key(problem: &P, state: &P::State) -> u64;
-        fn is_equal(left: &P::State, right: &P::State) -> bool;
-    }
+    /// Whether two states whose keys match are the same state.
+    #[doc(hidden)]
+    fn is_equal(left: &P::State, right: &P::State) -> bool;
 }
 
-impl<P: Problem<C, State: Eq + Hash>, C: CostValue> sealed::Storage<P, C> for Hashed {
-    const IS_DENSE: bool = false;
+/// Other crates cannot name this trait, so they cannot implement [`Storage`].
+pub trait Sealed {
+    /// Whether keys are distinct indices, rather than hashes.
+    const IS_DENSE: bool;
+}
 
-    fn count_indices(_: &P) -> usize {
-        0
+impl Sealed for Hashed {
+    const IS_DENSE: bool = false;
+}
+
+impl Sealed for Dense {
+    const IS_DENSE: bool = true;
+}
+
+impl<P: Problem<C, State: Eq + Hash>, C: CostValue> Storage<P, C> for Hashed {
+    fn count_indices(_: &P) -> Option<usize> {
+        None
     }
 
-    #[inline(always)]
+    #[inline]
     fn compute_key(_: &P, state: &P::State) -> u64 {
         hash_state(state)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_equal(left: &P::State, right: &P::State) -> bool {
         left == right
     }
 }
 
-impl<P: Indexed<C>, C: CostValue> sealed::Storage<P, C> for Dense {
-    const IS_DENSE: bool = true;
-
-    fn count_indices(problem: &P) -> usize {
-        problem.state_count()
+impl<P: Indexed<C>, C: CostValue> Storage<P, C> for Dense {
+    fn count_indices(problem: &P) -> Option<usize> {
+        Some(problem.state_count())
     }
 
-    #[inline(always)]
+    #[inline]
     fn compute_key(problem: &P, state: &P::State) -> u64 {
         problem.index(state) as u64
     }
 
-    #[inline(always)]
     fn is_equal(_: &P::State, _: &P::State) -> bool {
         true
     }

@@ -8,15 +8,11 @@ pub(crate) struct Threshold<C> {
     bound: C,
     min_pruned_f: C,
     has_pruned: bool,
-    /// Whether `min_pruned_f` is recorded and exceeds the bound. An overflow at the largest bound
-    /// is recorded without exceeding it.
-    can_dominate: bool,
 }
 
 impl<C: CostValue> Threshold<C> {
-    #[inline]
     pub(crate) fn new(bound: C) -> Self {
-        Self { bound, min_pruned_f: C::infinity(), has_pruned: false, can_dominate: false }
+        Self { bound, min_pruned_f: C::infinity(), has_pruned: false }
     }
 
     #[inline]
@@ -66,19 +62,6 @@ impl<C: CostValue> Threshold<C> {
     pub(crate) fn record_pruned(&mut self, f: C) {
         self.min_pruned_f = min(self.min_pruned_f, f);
         self.has_pruned = true;
-        self.can_dominate = self.bound < self.min_pruned_f;
-    }
-
-    /// Whether `f` is pruned and need not be recorded, because a value at most `f` has been.
-    #[inline(always)]
-    pub(crate) fn is_dominated(&self, f: C) -> bool {
-        if f >= self.min_pruned_f {
-            if self.can_dominate {
-                return true;
-            }
-            std::hint::cold_path();
-        }
-        false
     }
 
     /// The smallest pruned f-value, if any. Once every node within the bound has failed, it is a

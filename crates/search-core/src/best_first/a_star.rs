@@ -2,10 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::branch_and_bound::{BranchAndBound, LowestF};
 use super::optimal_paths::{OptimalPaths, find_optimal_paths};
+use super::searcher::Searcher;
 use crate::cost::{Cost, CostValue, add_heuristic};
-use crate::graph::ProblemGraph;
 use crate::limits::SearchLimits;
 use crate::outcome::{PathOf, Report};
 use crate::problem::{Indexed, Problem};
@@ -18,7 +17,7 @@ use crate::storage::{Dense, Hashed, Storage};
 /// ends as soon as it generates a goal whose cost is at most the largest f-value expanded.
 ///
 /// For many queries, or to resume one, use a
-/// [`Searcher`](crate::Searcher).
+/// [`Searcher`], of which this is one query.
 ///
 /// # Panics
 ///
@@ -82,8 +81,12 @@ impl<P: Problem<C>, S: Storage<P, C>, C: CostValue> AStar<'_, P, S, C> {
         start: P::State,
         limits: &SearchLimits<C>,
     ) -> Report<PathOf<P, C>, C> {
-        let priority = LowestF { min_f: self.initial_lower_bound };
-        BranchAndBound::solve::<S>(self.problem, priority, start, limits).0
+        let mut searcher = Searcher::<_, _, C, S>::default();
+        let max_cost = limits.cost.unwrap_or(C::infinity());
+        searcher
+            .start_bounded(self.problem, [start], self.initial_lower_bound, max_cost)
+            .and_then(|()| searcher.resume(self.problem, limits))
+            .unwrap_or_else(|error| error.panic())
     }
 
     /// Finds every optimal path from `start` to a goal, or stops at one of the `limits`.
@@ -114,7 +117,14 @@ impl<P: Problem<C>, S: Storage<P, C>, C: CostValue> AStar<'_, P, S, C> {
             h if h == C::infinity() => Ok(None),
             h => add_heuristic(g, h),
         };
-        let graph = ProblemGraph::<P, S, C>::new(problem);
-        find_optimal_paths(graph, start, compute_f, |state| problem.is_goal(state), true, limits).0
+        find_optimal_paths::<P, S, C>(
+            problem,
+            start,
+            compute_f,
+            |state| problem.is_goal(state),
+            true,
+            limits,
+        )
+        .0
     }
 }

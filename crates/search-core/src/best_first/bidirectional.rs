@@ -12,18 +12,19 @@ use super::strategy::Interrupt;
 use super::textbook::order_by_g;
 use crate::collections::state_table::NodeId;
 use crate::cost::{CostError, CostValue, saturating_add};
-use crate::graph::Graph;
 use crate::limits::{Limit, SearchLimits};
 use crate::meter::Meter;
 use crate::outcome::Report;
+use crate::problem::Problem;
+use crate::storage::Storage;
 
 /// Maximum number of consecutive expansions in one direction.
 const MAX_BATCH_SIZE: usize = 256;
 
-struct Direction<G: Graph> {
-    graph: G,
-    search: BestFirst<G::State, G::Move, G::Cost>,
-    radius: G::Cost,
+struct Direction<'p, P: Problem<C>, T, C: CostValue> {
+    problem: &'p P,
+    search: BestFirst<P::State, P::Move, C, T>,
+    radius: C,
     expanded_count: usize,
     /// The node at which the incumbent joins the two directions.
     meeting_node: NodeId,
@@ -37,20 +38,26 @@ struct Candidates<C> {
 
 type StatesReport<S, C> = Report<(Vec<S>, C), C>;
 
-/// Searches the first of `graphs` from `start`, and the second, its reverse, from `goal`.
+/// Searches `problem` from `start`, and its `reverse` from `goal`.
 ///
 /// Returns a report of the states and the cost of a path, and the overflow that stopped the search,
 /// if one did.
 #[inline]
-pub(crate) fn search_bidirectional<S: Clone, C: CostValue>(
-    graphs: (impl Graph<State = S, Cost = C>, impl Graph<State = S, Cost = C>),
-    start: S,
-    goal: S,
+pub(crate) fn search_bidirectional<
+    P: Problem<C>,
+    R: Problem<C, State = P::State>,
+    T: Storage<P, C> + Storage<R, C>,
+    C: CostValue,
+>(
+    problem: &P,
+    reverse: &R,
+    start: P::State,
+    goal: P::State,
     limits: &SearchLimits<C>,
-) -> (StatesReport<S, C>, Option<CostError<C>>) {
+) -> (StatesReport<P::State, C>, Option<CostError<C>>) {
     let meter = &mut Meter::start(limits);
     let (mut forward, mut backward) =
-        (Direction::new(graphs.0, start), Direction::new(graphs.1, goal));
+        (Direction::<P, T, C>::new(problem, start), Direction::new(reverse, goal));
     let mut candidates = Candidates { min_cost: None, overflow: None };
     let result = loop {
         // Pohl's cardinality criterion: advance the direction with fewer open nodes.
@@ -89,10 +96,10 @@ pub(crate) fn search_bidirectional<S: Clone, C: CostValue>(
     (report, overflow)
 }
 
-impl<G: Graph<Cost = C>, C: CostValue> Direction<G> {
-    fn new(graph: G, root: G::State) -> Self {
-        let search = BestFirst::with_start(&graph, root);
-        Self { graph, search, radius: C::zero(), expanded_count: 0, meeting_node: 0 }
+impl<'p, P: Problem<C>, T: Storage<P, C>, C: CostValue> Direction<'p, P, T, C> {
+    fn new(problem: &'p P, root: P::State) -> Self {
+        let search = BestFirst::with_start(problem, root);
+        Self { problem, search, radius: C::zero(), expanded_count: 0, meeting_node: 0 }
     }
 
     fn count_open(&self) -> usize {
@@ -102,20 +109,23 @@ impl<G: Graph<Cost = C>, C: CostValue> Direction<G> {
     /// Expands a batch of nodes, and returns whether the search must continue. Batches grow with
     /// the search, so that their overhead and their imbalance both stay small.
     #[inline]
-    fn run_batch(
+    fn run_batch<R: Problem<C, State = P::State>>(
         &mut self,
-        opposite: &mut Direction<impl Graph<State = G::State, Cost = C>>,
+        opposite: &mut Direction<R, T, C>,
         candidates: &mut Candidates<C>,
         meter: &mut Meter<C>,
-    ) -> Result<bool, Interrupt<C>> {
+    ) -> Result<bool, Interrupt<C>>
+    where
+        T: Storage<R, C>,
+    {
         let batch_end = self.expanded_count + MAX_BATCH_SIZE.min(1 + self.expanded_count / 16);
         let mut is_proved = false;
         let opposite_len = opposite.search.arena.nodes().len();
         self.search.arena.set_max_len(meter.max_states().saturating_sub(opposite_len));
         let mut strategy = order_by_g(|id, node, meter| {
             self.radius = node.g;
-            if let Ok(opposite_id) = opposite.search.arena.find(&opposite.graph, &node.state)
-                && candidates.update::<G>(node.g, opposite.search.arena[opposite_id].g, meter)
+            if let Ok(opposite_id) = opposite.search.arena.find(opposite.problem, &node.state)
+                && candidates.update::<P>(node.g, opposite.search.arena[opposite_id].g, meter)
             {
                 (self.meeting_node, opposite.meeting_node) = (id, opposite_id);
             }
@@ -128,14 +138,14 @@ impl<G: Graph<Cost = C>, C: CostValue> Direction<G> {
             self.expanded_count += 1;
             Ok(())
         });
-        let result = self.search.run(&mut self.graph, &mut strategy, meter);
+        let result = self.search.run(self.problem, &mut strategy, meter);
         drop(strategy);
         match result {
             Err(Interrupt::Terminated) => Ok(!is_proved),
             Err(interrupt) => Err(interrupt),
             Ok(()) => {
                 candidates.overflow =
-                    candidates.overflow.or(self.search.find_overflow(&self.graph));
+                    candidates.overflow.or(self.search.find_overflow(self.problem));
                 Ok(false)
             }
         }
@@ -146,8 +156,8 @@ impl<C: CostValue> Candidates<C> {
     /// Records the path whose halves cost `left` and `right`, and returns whether it is the
     /// cheapest.
     #[cold]
-    fn update<G: Graph<Cost = C>>(&mut self, left: C, right: C, meter: &mut Meter<C>) -> bool {
-        let Some(cost) = left.checked_add(right).or(G::get_overflow_cost()) else {
+    fn update<P: Problem<C>>(&mut self, left: C, right: C, meter: &mut Meter<C>) -> bool {
+        let Some(cost) = left.checked_add(right).or(P::get_overflow_cost()) else {
             self.overflow = Some(CostError::Overflow(left, right));
             return false;
         };

@@ -7,10 +7,9 @@ use super::BestFirst;
 use super::strategy::{Interrupt, Strategy};
 use crate::collections::node_arena::Node;
 use crate::collections::open_list::OpenEntry;
-use crate::collections::state_table::{NodeId, StateKey};
+use crate::collections::state_table::NodeId;
 use crate::cost::{CostError, CostValue, add_heuristic, max, min};
-use crate::graph::ProblemGraph;
-use crate::limits::{Limit, SearchLimits};
+use crate::limits::Limit;
 use crate::meter::Meter;
 use crate::outcome::{PathOf, Report};
 use crate::problem::Problem;
@@ -31,6 +30,7 @@ pub(crate) trait Priority<C> {
 }
 
 /// The order of A*: by f-value, raised to at least `min_f`.
+#[derive(Debug, Clone)]
 pub(crate) struct LowestF<C> {
     pub(crate) min_f: C,
 }
@@ -55,63 +55,33 @@ impl<C: CostValue> Priority<C> for LowestF<C> {
 }
 
 /// The incumbent, and the bound on the f-values of useful nodes.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct UpperBound<C> {
+#[derive(Debug, Clone)]
+pub(crate) struct BranchAndBound<O, C> {
+    priority: O,
     /// The cost limit or, exclusively, the cost of the incumbent.
     threshold: Threshold<C>,
-    incumbent: Option<NodeId>,
+    pub(crate) incumbent: Option<NodeId>,
 }
 
-impl<C: CostValue> UpperBound<C> {
-    pub(crate) fn new(max_cost: C) -> Self {
-        Self { threshold: Threshold::new(max_cost), incumbent: None }
+impl<O: Priority<C>, C: CostValue> BranchAndBound<O, C> {
+    /// Creates a strategy that prunes f-values above `max_cost`.
+    pub(crate) fn new(priority: O, max_cost: C) -> Self {
+        Self { priority, threshold: Threshold::new(max_cost), incumbent: None }
     }
 
-    pub(crate) fn incumbent(&self) -> Option<NodeId> {
-        self.incumbent
-    }
-
-    pub(crate) fn incumbent_cost(&self) -> Option<C> {
+    pub(crate) fn get_incumbent_cost(&self) -> Option<C> {
         self.incumbent.map(|_| self.threshold.bound())
     }
-}
 
-pub(crate) struct BranchAndBound<'p, P, O, C> {
-    pub(crate) problem: &'p P,
-    pub(crate) priority: O,
-    pub(crate) upper_bound: UpperBound<C>,
-}
-
-impl<P: Problem<C>, O: Priority<C>, C: CostValue> BranchAndBound<'_, P, O, C> {
-    /// Runs a whole search from `start`. `Solved` means that the priority accepts the path. The
-    /// second value is the proved lower bound.
-    #[inline]
-    pub(crate) fn solve<T: Storage<P, C>>(
-        problem: &P,
-        priority: O,
-        start: P::State,
-        limits: &SearchLimits<C>,
-    ) -> (Report<PathOf<P, C>, C>, C) {
-        let meter = &mut Meter::start(limits);
-        let upper_bound = UpperBound::new(meter.max_cost());
-        let mut strategy = BranchAndBound { problem, priority, upper_bound };
-        let (mut search, mut graph) = (BestFirst::new(), ProblemGraph::<P, T, C>::new(problem));
-        let result = search
-            .restart(&graph, [start], &mut strategy, meter)
-            .and_then(|()| search.run(&mut graph, &mut strategy, meter));
-        let report = strategy.build_report(&search, &graph, result, meter);
-        (report.unwrap_or_else(|error| error.panic()), meter.lower_bound())
-    }
-
-    /// Interprets the `result` of running `search`.
-    pub(crate) fn build_report(
+    /// Interprets the `result` of running `search`. `Solved` means that the priority accepts the path.
+    pub(crate) fn build_report<P: Problem<C>, T: Storage<P, C>>(
         &self,
-        search: &BestFirst<P::State, P::Move, C, O::Key>,
-        keys: &impl StateKey<P::State>,
+        search: &BestFirst<P::State, P::Move, C, T, O::Key>,
+        problem: &P,
         result: Result<(), Interrupt<C>>,
         meter: &mut Meter<C>,
     ) -> Result<Report<PathOf<P, C>, C>, CostError<C>> {
-        let UpperBound { threshold, incumbent } = self.upper_bound;
+        let Self { threshold, incumbent, .. } = *self;
         let limit = match result {
             Err(Interrupt::InvalidCost(error)) => return Err(error),
             Err(Interrupt::Limit(limit)) => Some(limit),
@@ -120,7 +90,7 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> BranchAndBound<'_, P, O, C> {
                 meter.raise_lower_bound_checked(threshold.bound()).err()
             }
             Ok(()) => {
-                let overflow = || search.find_overflow(keys).map(|_| C::infinity());
+                let overflow = || search.find_overflow(problem).map(|_| C::infinity());
                 threshold.min_pruned_f().or_else(overflow).map(|bound| {
                     meter.raise_lower_bound(bound);
                     Limit::Cost
@@ -136,35 +106,34 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> BranchAndBound<'_, P, O, C> {
         })
     }
 
-    #[cold]
-    fn update_incumbent(&mut self, id: NodeId, cost: C, meter: &mut Meter<C>) {
-        self.upper_bound = UpperBound { threshold: Threshold::new(cost), incumbent: Some(id) };
-        meter.found_solution(cost);
+    #[inline]
+    fn is_useful(&mut self, f: C) -> bool {
+        f < self.threshold.bound() || self.incumbent.is_none() && self.threshold.check(f)
     }
 }
 
-impl<P: Problem<C>, O: Priority<C>, C: CostValue> Strategy<P::State, P::Move, C>
-    for BranchAndBound<'_, P, O, C>
-{
+impl<P: Problem<C>, O: Priority<C>, C: CostValue> Strategy<P, C> for BranchAndBound<O, C> {
     type Key = O::Key;
 
     #[inline(always)]
     fn evaluate(
         &mut self,
+        problem: &P,
         id: NodeId,
         state: &P::State,
         g: C,
         meter: &mut Meter<C>,
     ) -> Result<Option<Self::Key>, CostError<C>> {
-        if self.problem.is_goal(state) {
-            self.update_incumbent(id, g, meter);
+        if problem.is_goal(state) {
+            (self.threshold, self.incumbent) = (Threshold::new(g), Some(id));
+            meter.found_solution(g);
             return Ok(None);
         }
-        let h = self.problem.estimate(state);
+        let h = problem.estimate(state);
         if h == C::infinity() {
             return Ok(None);
         }
-        let f = add_heuristic(g, h)?.filter(|&f| self.check_bound(f));
+        let f = add_heuristic(g, h)?.filter(|&f| self.is_useful(f));
         Ok(f.map(|f| self.priority.compute_key(g, h, f)))
     }
 
@@ -176,7 +145,7 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> Strategy<P::State, P::Move, C>
         meter: &mut Meter<C>,
     ) -> Result<(), Interrupt<C>> {
         let lower_bound = self.priority.compute_lower_bound(key);
-        if let Some(cost) = self.upper_bound.incumbent_cost()
+        if let Some(cost) = self.get_incumbent_cost()
             && self.priority.is_acceptable(cost, key, meter.lower_bound())
         {
             meter.raise_lower_bound(min(lower_bound, cost));
@@ -185,20 +154,12 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> Strategy<P::State, P::Move, C>
         Ok(meter.raise_lower_bound_checked(lower_bound)?)
     }
 
-    #[inline(always)]
-    fn check_bound(&mut self, min_cost: C) -> bool {
-        let UpperBound { threshold, incumbent } = &mut self.upper_bound;
-        min_cost < threshold.bound() || incumbent.is_none() && threshold.check(min_cost)
+    #[inline]
+    fn check_bound(&mut self, g: C, h: C) -> bool {
+        self.threshold.resolve_sum(add_heuristic(g, h)).is_some_and(|f| self.is_useful(f))
     }
 
-    #[inline(always)]
-    fn check_sum(&mut self, g: C, min_cost: C) -> bool {
-        let f = self.upper_bound.threshold.resolve_sum(add_heuristic(g, min_cost));
-        f.is_some_and(|f| self.check_bound(f))
-    }
-
-    #[inline(always)]
-    fn compute_budget(&self, g: C) -> C {
-        self.upper_bound.threshold.compute_budget(g)
+    fn get_bound(&self) -> C {
+        self.threshold.bound()
     }
 }

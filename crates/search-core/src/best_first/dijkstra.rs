@@ -8,7 +8,6 @@ use super::strategy::Interrupt;
 use super::textbook::order_by_g;
 use crate::collections::state_table::NodeId;
 use crate::cost::{Cost, CostValue};
-use crate::graph::ProblemGraph;
 use crate::limits::{Limit, SearchLimits};
 use crate::meter::Meter;
 use crate::outcome::{Path, PathOf, Report};
@@ -68,13 +67,13 @@ impl<'p, P: Problem<C>, S: Storage<P, C>, C: CostValue> Dijkstra<'p, P, S, C> {
         let meter = &mut Meter::start(limits);
         let mut strategy =
             order_by_g(|_, node, meter| Ok(meter.raise_lower_bound_checked(node.g)?));
-        let (mut search, mut graph) = (BestFirst::new(), ProblemGraph::new(self.problem));
+        let (mut search, problem) = (BestFirst::new(), self.problem);
         let result = search
-            .restart(&graph, starts, &mut strategy, meter)
-            .and_then(|()| search.run(&mut graph, &mut strategy, meter));
+            .restart(problem, starts, &mut strategy, meter)
+            .and_then(|()| search.run(problem, &mut strategy, meter));
         let stopped_by = result.err().and_then(Interrupt::into_limit);
-        let stopped_by = stopped_by.or_else(|| search.find_overflow(&graph).map(|_| Limit::Cost));
-        ShortestPathTree { search, graph, stopped_by, stats: meter.stats() }
+        let stopped_by = stopped_by.or_else(|| search.find_overflow(problem).map(|_| Limit::Cost));
+        ShortestPathTree { search, problem, stopped_by, stats: meter.stats() }
     }
 
     /// Finds an optimal path from `start` to `goal` by searching from both, or stops at one of the
@@ -101,9 +100,8 @@ impl<'p, P: Problem<C>, S: Storage<P, C>, C: CostValue> Dijkstra<'p, P, S, C> {
         B: Problem<C, State = P::State>,
         S: Storage<B, C>,
     {
-        let graphs =
-            (ProblemGraph::<P, S, C>::new(self.problem), ProblemGraph::<B, S, C>::new(backward));
-        let (report, _) = search_bidirectional(graphs, start, goal.clone(), limits);
+        let (report, _) =
+            search_bidirectional::<_, _, S, C>(self.problem, backward, start, goal.clone(), limits);
         report.map(|(mut states, cost)| {
             states.remove(0);
             Path { moves: states, cost, goal }
@@ -113,8 +111,8 @@ impl<'p, P: Problem<C>, S: Storage<P, C>, C: CostValue> Dijkstra<'p, P, S, C> {
 
 /// The distance and the parent of each state that [`Dijkstra::build_tree`] expanded.
 pub struct ShortestPathTree<'p, P: Problem<C>, S = Hashed, C: CostValue = Cost> {
-    search: BestFirst<P::State, P::Move, C>,
-    graph: ProblemGraph<'p, P, S, C>,
+    search: BestFirst<P::State, P::Move, C, S>,
+    problem: &'p P,
     stopped_by: Option<Limit>,
     stats: Stats,
 }
@@ -154,7 +152,7 @@ impl<P: Problem<C>, S: Storage<P, C>, C: CostValue> ShortestPathTree<'_, P, S, C
 
     fn find_node(&self, state: &P::State) -> Option<NodeId> {
         let arena = &self.search.arena;
-        arena.find(&self.graph, state).ok().filter(|&id| arena[id].is_closed())
+        arena.find(self.problem, state).ok().filter(|&id| arena[id].is_closed())
     }
 }
 

@@ -11,10 +11,11 @@ use crate::collections::node_arena::Node;
 use crate::collections::open_list::OpenEntry;
 use crate::collections::state_table::NodeId;
 use crate::cost::{CheckedSum, Cost, CostError, CostValue};
-use crate::graph::Graph;
 use crate::limits::{Limit, SearchLimits};
 use crate::meter::Meter;
 use crate::outcome::{Path, Report};
+use crate::problem::Problem;
+use crate::storage::Storage;
 
 /// Every optimal path from a start to a goal, as a directed acyclic graph.
 ///
@@ -62,21 +63,21 @@ type PathsResult<S, M, C> = (Report<OptimalPaths<S, M, C>, C>, Option<CostError<
 /// `compute_f(state, g)` returns `None` for a dead end. The second value is the overflow that
 /// stopped the search, if one did.
 #[inline]
-pub(crate) fn find_optimal_paths<G: Graph<Cost = C>, C: CostValue>(
-    mut graph: G,
-    start: G::State,
-    compute_f: impl FnMut(&G::State, C) -> CheckedSum<C>,
-    is_goal: impl FnMut(&G::State) -> bool,
+pub(crate) fn find_optimal_paths<P: Problem<C>, T: Storage<P, C>, C: CostValue>(
+    problem: &P,
+    start: P::State,
+    compute_f: impl FnMut(&P::State, C) -> CheckedSum<C>,
+    is_goal: impl FnMut(&P::State) -> bool,
     keeps_parallel_edges: bool,
     limits: &SearchLimits<C>,
-) -> PathsResult<G::State, G::Move, C> {
+) -> PathsResult<P::State, P::Move, C> {
     let meter = &mut Meter::start(limits);
     let mut strategy =
         AllPaths { compute_f, is_goal, ties: Vec::new(), goals: Vec::new(), cost: C::infinity() };
-    let mut search = BestFirst::new();
+    let mut search = BestFirst::<_, _, C, T>::new();
     let result = search
-        .restart(&graph, [start], &mut strategy, meter)
-        .and_then(|()| search.run(&mut graph, &mut strategy, meter));
+        .restart(problem, [start], &mut strategy, meter)
+        .and_then(|()| search.run(problem, &mut strategy, meter));
     if let Some(limit) = result.err().and_then(Interrupt::into_limit) {
         return (meter.stopped(limit, None), None);
     }
@@ -87,7 +88,7 @@ pub(crate) fn find_optimal_paths<G: Graph<Cost = C>, C: CostValue>(
         let dag = PathDag::build(&search.arena, &ties, goals, keeps_parallel_edges);
         return (meter.solved(OptimalPaths { dag, cost }), None);
     }
-    let Some(overflow) = search.find_overflow(&graph) else { return (meter.unsolvable(), None) };
+    let Some(overflow) = search.find_overflow(problem) else { return (meter.unsolvable(), None) };
     meter.raise_lower_bound(C::infinity());
     (meter.stopped(Limit::Cost, None), Some(overflow))
 }
@@ -101,17 +102,16 @@ struct AllPaths<H, T, M, C> {
     cost: C,
 }
 
-impl<S, M: Clone, C: CostValue, H, T> Strategy<S, M, C> for AllPaths<H, T, M, C>
+impl<P: Problem<C, State = S>, S, C: CostValue, H, T> Strategy<P, C> for AllPaths<H, T, P::Move, C>
 where
     H: FnMut(&S, C) -> CheckedSum<C>,
     T: FnMut(&S) -> bool,
 {
     type Key = C;
-    const OBSERVES_TIES: bool = true;
     const TRACKS_MOVE_COSTS: bool = false;
 
     #[inline(always)]
-    fn evaluate(&mut self, _: NodeId, state: &S, g: C, _: &mut Meter<C>) -> CheckedSum<C> {
+    fn evaluate(&mut self, _: &P, _: NodeId, state: &S, g: C, _: &mut Meter<C>) -> CheckedSum<C> {
         (self.compute_f)(state, g)
     }
 
@@ -142,7 +142,7 @@ where
     }
 
     #[inline]
-    fn observe_tie(&mut self, tie: Tie<M, C>) {
-        self.ties.push(tie);
+    fn observe_tie(&mut self, Tie { parent, child, mv, g }: Tie<&P::Move, C>) {
+        self.ties.push(Tie { parent, child, mv: mv.clone(), g });
     }
 }

@@ -32,8 +32,8 @@ pub(crate) struct PathDag<S, M> {
 impl<S: Clone, M: Clone> PathDag<S, M> {
     /// Collects the nodes from which tree edges and current `ties` lead to `goals`. Node 0 is the
     /// start. Unless it `keeps_parallel_edges`, paths differ in their states.
-    pub(crate) fn build<C: CostValue>(
-        arena: &NodeArena<S, M, C>,
+    pub(crate) fn build<C: CostValue, T>(
+        arena: &NodeArena<S, M, C, T>,
         ties: &[Tie<M, C>],
         goals: Vec<NodeId>,
         keeps_parallel_edges: bool,

@@ -1,13 +1,10 @@
 //! A* that keeps its memory between queries, and can be resumed and stepped.
 
-use std::marker::PhantomData;
-
 use super::BestFirst;
-use super::branch_and_bound::{BranchAndBound, LowestF, UpperBound};
+use super::branch_and_bound::{BranchAndBound, LowestF};
 use super::strategy::Interrupt;
 use crate::collections::state_table::NodeId;
 use crate::cost::{Cost, CostError, CostValue};
-use crate::graph::ProblemGraph;
 use crate::limits::{Limit, SearchLimits};
 use crate::meter::Meter;
 use crate::outcome::{Path, Report};
@@ -56,8 +53,8 @@ use crate::storage::{Dense, Hashed, Storage};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Searcher<S, M, C = Cost, T = Hashed> {
-    search: BestFirst<S, M, C>,
-    upper_bound: UpperBound<C>,
+    search: BestFirst<S, M, C, T>,
+    strategy: BranchAndBound<LowestF<C>, C>,
     lower_bound: C,
     stats: Stats,
     /// The error that ended the query. It can leave a node unopened, so the query cannot continue.
@@ -65,7 +62,6 @@ pub struct Searcher<S, M, C = Cost, T = Hashed> {
     /// The node of minimum heuristic value among the first `scanned_count` nodes, and that value.
     nearest: Option<(NodeId, C)>,
     scanned_count: NodeId,
-    storage: PhantomData<T>,
 }
 
 /// One expansion, as [`Searcher::step`] reports it.
@@ -101,13 +97,12 @@ impl<S: Clone, M: Clone, C: CostValue, T> Default for Searcher<S, M, C, T> {
     fn default() -> Self {
         Self {
             search: BestFirst::new(),
-            upper_bound: UpperBound::new(C::infinity()),
+            strategy: BranchAndBound::new(LowestF { min_f: C::zero() }, C::infinity()),
             lower_bound: C::zero(),
             stats: Stats::default(),
             error: None,
             nearest: None,
             scanned_count: 0,
-            storage: PhantomData,
         }
     }
 }
@@ -153,13 +148,27 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
         T: Storage<P, C>,
     {
         // Nothing is pruned by a cost limit, because a later call may raise it.
-        self.upper_bound = UpperBound::new(C::infinity());
+        self.start_bounded(problem, starts, C::zero(), C::infinity())
+    }
+
+    /// [`start`](Self::start) for a query that raises f-values to `min_f`, and prunes those above
+    /// `max_cost`.
+    pub(crate) fn start_bounded<P: Problem<C, State = S, Move = M>>(
+        &mut self,
+        problem: &P,
+        starts: impl IntoIterator<Item = S>,
+        min_f: C,
+        max_cost: C,
+    ) -> Result<(), CostError<C>>
+    where
+        T: Storage<P, C>,
+    {
+        self.strategy = BranchAndBound::new(LowestF { min_f }, max_cost);
         (self.lower_bound, self.stats) = (C::zero(), Stats::default());
         (self.nearest, self.scanned_count) = (None, 0);
-        let (mut strategy, limits) = (self.create_strategy(problem), SearchLimits::NONE);
-        let graph = ProblemGraph::<P, T, C>::new(problem);
-        let result = self.search.restart(&graph, starts, &mut strategy, &mut Meter::start(&limits));
-        self.upper_bound = strategy.upper_bound;
+        let limits = SearchLimits::NONE;
+        let result =
+            self.search.restart(problem, starts, &mut self.strategy, &mut Meter::start(&limits));
         self.error = match result {
             Ok(()) => None,
             Err(Interrupt::InvalidCost(error)) => Some(error),
@@ -187,9 +196,7 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
         T: Storage<P, C>,
     {
         let (result, mut meter) = self.run(problem, limits);
-        let graph = ProblemGraph::<P, T, C>::new(problem);
-        let report =
-            self.create_strategy(problem).build_report(&self.search, &graph, result, &mut meter)?;
+        let report = self.strategy.build_report(&self.search, problem, result, &mut meter)?;
         Ok(Report { stats: self.stats, ..report })
     }
 
@@ -206,7 +213,7 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
     {
         // A limit of zero expansions selects the next node.
         let can_expand = self.expand_nodes(problem, 0)?;
-        let Some(entry) = self.search.selected().filter(|_| can_expand) else { return Ok(None) };
+        let Some(entry) = self.search.selected.filter(|_| can_expand) else { return Ok(None) };
         let arena = &self.search.arena;
         let node = &arena[entry.id];
         let parent = arena.get_parent(entry.id).map(|parent| arena[parent].state.clone());
@@ -232,7 +239,7 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
             }
         }
         self.scanned_count = arena.next_id();
-        let nearest = self.upper_bound.incumbent().or(self.nearest.map(|(id, _)| id))?;
+        let nearest = self.strategy.incumbent.or(self.nearest.map(|(id, _)| id))?;
         Some(self.search.build_path(nearest))
     }
 
@@ -246,7 +253,7 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
         if arena.nodes().is_empty() {
             return None;
         }
-        let id = arena.find(&ProblemGraph::<P, T, C>::new(problem), state).ok()?;
+        let id = arena.find(problem, state).ok()?;
         arena.iter_ancestors(id).last().map(|root| &arena[root].state)
     }
 
@@ -276,26 +283,16 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
             return (Err(Interrupt::InvalidCost(error)), meter);
         }
         meter.raise_lower_bound(self.lower_bound);
-        if let Some(cost) = self.upper_bound.incumbent_cost() {
+        if let Some(cost) = self.strategy.get_incumbent_cost() {
             meter.found_solution(cost);
         }
-        let mut strategy = self.create_strategy(problem);
-        let mut graph = ProblemGraph::<P, T, C>::new(problem);
         self.search.arena.set_max_len(meter.max_states());
-        let result = self.search.run(&mut graph, &mut strategy, &mut meter);
-        (self.upper_bound, self.lower_bound) = (strategy.upper_bound, meter.lower_bound());
+        let result = self.search.run(problem, &mut self.strategy, &mut meter);
+        self.lower_bound = meter.lower_bound();
         self.stats += meter.stats();
         if let Err(Interrupt::InvalidCost(error)) = result {
             self.error = Some(error);
         }
         (result, meter)
-    }
-
-    fn create_strategy<'p, P>(&self, problem: &'p P) -> BranchAndBound<'p, P, LowestF<C>, C> {
-        BranchAndBound {
-            problem,
-            priority: LowestF { min_f: C::zero() },
-            upper_bound: self.upper_bound,
-        }
     }
 }

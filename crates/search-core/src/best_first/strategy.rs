@@ -6,6 +6,7 @@ use crate::collections::state_table::NodeId;
 use crate::cost::{CostError, CostValue};
 use crate::limits::Limit;
 use crate::meter::Meter;
+use crate::problem::Problem;
 
 /// Why the loop returned before the open list was empty.
 #[derive(Debug, Clone, Copy)]
@@ -34,9 +35,8 @@ impl<C: CostValue> Interrupt<C> {
     }
 }
 
-/// The expansion order and the termination test of a search over states `S`, moves `M` and costs
-/// `C`.
-pub(crate) trait Strategy<S, M, C: CostValue> {
+/// The expansion order and the termination test of a search of `P`.
+pub(crate) trait Strategy<P: Problem<C>, C: CostValue> {
     type Key: Copy + PartialOrd;
 
     /// Whether to store the cost of each move, which the cost of a path needs if one of its nodes
@@ -46,8 +46,9 @@ pub(crate) trait Strategy<S, M, C: CostValue> {
     /// Computes the key of the node `id`, whose g-value has just become `g`. `Ok(None)` prunes it.
     fn evaluate(
         &mut self,
+        problem: &P,
         id: NodeId,
-        state: &S,
+        state: &P::State,
         g: C,
         meter: &mut Meter<C>,
     ) -> Result<Option<Self::Key>, CostError<C>>;
@@ -56,33 +57,22 @@ pub(crate) trait Strategy<S, M, C: CostValue> {
     fn select(
         &mut self,
         entry: OpenEntry<Self::Key>,
-        node: &Node<S, C>,
+        node: &Node<P::State, C>,
         meter: &mut Meter<C>,
     ) -> Result<(), Interrupt<C>>;
 
-    /// Whether a solution that costs at least `min_cost` can still be of use.
-    #[inline(always)]
-    fn check_bound(&mut self, _min_cost: C) -> bool {
+    /// Whether a solution can be of use if it costs `g` up to some node, and at least `h` after it.
+    fn check_bound(&mut self, _g: C, _h: C) -> bool {
         true
     }
 
-    /// [`check_bound`](Self::check_bound) for `g + min_cost`, which may overflow.
-    #[inline(always)]
-    fn check_sum(&mut self, _g: C, _min_cost: C) -> bool {
-        true
-    }
-
-    /// The largest useful cost from a node with g-value `g` to a goal.
-    #[inline(always)]
-    fn compute_budget(&self, _g: C) -> C {
+    /// The largest useful cost of a solution.
+    fn get_bound(&self) -> C {
         C::infinity()
     }
 
-    /// Whether to call [`observe_tie`](Self::observe_tie).
-    const OBSERVES_TIES: bool = false;
-
     /// Receives each edge that is not in the search tree, but whose path ties with the tree's.
-    fn observe_tie(&mut self, _tie: Tie<M, C>) {}
+    fn observe_tie(&mut self, _tie: Tie<&P::Move, C>) {}
 }
 
 /// An edge, and the g-value of the path that ends with it.

@@ -2,9 +2,11 @@
 
 use std::marker::PhantomData;
 
+use super::BestFirst;
 use super::branch_and_bound::{BranchAndBound, Priority};
 use crate::cost::{Cost, NumericCost};
 use crate::limits::{Limit, SearchLimits};
+use crate::meter::Meter;
 use crate::outcome::{Outcome, PathOf};
 use crate::problem::{Indexed, Problem};
 use crate::stats::Stats;
@@ -126,9 +128,15 @@ impl<P: Problem<C>, S: Storage<P, C>, C: NumericCost> WeightedAStar<'_, P, S, C>
         start: P::State,
         limits: &SearchLimits<C>,
     ) -> WeightedReport<PathOf<P, C>, C> {
-        let priority = WeightedF(self.weight.get());
+        let (problem, meter) = (self.problem, &mut Meter::start(limits));
+        let mut strategy = BranchAndBound::new(WeightedF(self.weight.get()), meter.max_cost());
+        let mut search = BestFirst::<_, _, C, S, f64>::new();
+        let result = search
+            .restart(problem, [start], &mut strategy, meter)
+            .and_then(|()| search.run(problem, &mut strategy, meter));
+        let report = strategy.build_report(&search, problem, result, meter);
         let (report, lower_bound) =
-            BranchAndBound::solve::<S>(self.problem, priority, start, limits);
+            (report.unwrap_or_else(|error| error.panic()), meter.lower_bound());
         let outcome = match report.outcome {
             Outcome::Solved(path) => WeightedOutcome::Bounded { path, lower_bound },
             Outcome::Unsolvable => WeightedOutcome::Unsolvable,

@@ -4,28 +4,29 @@ use bitvec::vec::BitVec;
 
 use crate::collections::node_arena::NodeArena;
 use crate::collections::state_table::NodeId;
-use crate::graph::{EdgeVisitor, Graph};
+use crate::cost::CostValue;
 use crate::limits::Limit;
-use crate::problem::{Flow, Halt};
+use crate::problem::{Flow, Halt, Problem, Visitor};
+use crate::storage::{Hashed, Storage};
 
 /// The generated states in breadth-first order, and the position of the next to expand.
 #[derive(Debug, Clone)]
-pub(crate) struct Traversal<S, M> {
-    pub(crate) arena: NodeArena<S, M, ()>,
-    /// One bit for each index of a dense graph. It replaces the table of the arena.
+pub(crate) struct Traversal<S, M, T = Hashed> {
+    pub(crate) arena: NodeArena<S, M, (), T>,
+    /// One bit for each index of a dense problem. It replaces the table of the arena.
     visited: BitVec,
-    next_to_expand: NodeId,
-    generated_count: u64,
+    pub(crate) next_to_expand: NodeId,
 }
 
 /// The new node that passed a goal test, if any.
 pub(crate) type GoalResult = Result<Option<NodeId>, Limit>;
 
-impl<S: Clone, M: Clone> Traversal<S, M> {
+impl<S: Clone, M: Clone, T> Traversal<S, M, T> {
+    /// `index_count` is that of [`Storage::count_indices`].
     #[inline]
-    pub(crate) fn new<G: Graph<State = S>>(graph: &G) -> Self {
-        let visited = BitVec::repeat(false, graph.count_indices());
-        Self { arena: NodeArena::new(), visited, next_to_expand: 0, generated_count: 0 }
+    pub(crate) fn new(index_count: Option<usize>) -> Self {
+        let visited = index_count.map_or_default(|count| BitVec::repeat(false, count));
+        Self { arena: NodeArena::new(), visited, next_to_expand: 0 }
     }
 
     /// The number of states that are generated and not yet expanded.
@@ -34,99 +35,76 @@ impl<S: Clone, M: Clone> Traversal<S, M> {
         (self.arena.next_id() - self.next_to_expand) as usize
     }
 
-    #[inline]
-    pub(crate) fn next_to_expand(&self) -> NodeId {
-        self.next_to_expand
-    }
-
-    pub(crate) fn generated_count(&self) -> u64 {
-        self.generated_count
-    }
-
     /// Enqueues `state` and tests it with `is_goal`, unless it is a duplicate. `edge` is its parent
     /// and move, or `None` for a start.
     #[inline(always)]
-    pub(crate) fn enqueue<G: Graph<State = S>>(
+    pub(crate) fn enqueue<P: Problem<C, State = S>, C: CostValue>(
         &mut self,
-        graph: &G,
+        problem: &P,
         state: S,
         edge: Option<(NodeId, M)>,
         is_goal: &mut impl FnMut(&S) -> bool,
-    ) -> GoalResult {
-        if G::IS_DENSE {
-            let index = graph.compute_key(&state) as usize;
+    ) -> GoalResult
+    where
+        T: Storage<P, C>,
+    {
+        if T::IS_DENSE {
+            let index = T::compute_key(problem, &state) as usize;
             if self.visited[index] {
                 return Ok(None);
             }
             self.visited.set(index, true);
-            return self.push_unindexed(state, edge, is_goal);
+            return Ok(is_goal(&state).then_some(self.arena.push(state, (), edge)?));
         }
-        let Err(vacancy) = self.arena.find(graph, &state) else { return Ok(None) };
+        let Err(vacancy) = self.arena.find(problem, &state) else { return Ok(None) };
         let id = self.arena.push(state, (), edge)?;
-        self.arena.index_last(graph, vacancy);
+        self.arena.index_last(problem, vacancy);
         Ok(is_goal(&self.arena[id].state).then_some(id))
     }
 
-    /// Not always inlined, so that the bit test can be inlined at every move of a problem.
-    #[inline]
-    fn push_unindexed(
-        &mut self,
-        state: S,
-        edge: Option<(NodeId, M)>,
-        is_goal: &mut impl FnMut(&S) -> bool,
-    ) -> GoalResult {
-        let is_found = is_goal(&state);
-        Ok(is_found.then_some(self.arena.push(state, (), edge)?))
-    }
-
-    /// Expands the first state of the queue, which must not be empty, up to the first goal.
+    /// Expands the first state of the queue, which must not be empty, up to the first goal. Also
+    /// returns the number of successors generated.
     #[inline(always)]
-    pub(crate) fn expand_next<G: Graph<State = S, Move = M>>(
+    pub(crate) fn expand_next<P: Problem<C, State = S, Move = M>, C: CostValue>(
         &mut self,
-        graph: &mut G,
+        problem: &P,
         is_goal: &mut impl FnMut(&S) -> bool,
-    ) -> GoalResult {
+    ) -> (GoalResult, u64)
+    where
+        T: Storage<P, C>,
+    {
         let parent = self.next_to_expand;
         self.next_to_expand += 1;
-        let successors = graph.get_successors(&self.arena[parent].state);
-        let mut expansion = Expansion { traversal: self, graph, is_goal, parent, result: Ok(None) };
-        let _ = G::visit_successors(successors, &mut expansion);
-        expansion.result
-    }
-
-    /// Expands every state that is in the queue now, up to the first goal. `before_expansion` can
-    /// stop it.
-    #[inline]
-    pub(crate) fn expand_layer<G: Graph<State = S, Move = M>>(
-        &mut self,
-        graph: &mut G,
-        is_goal: &mut impl FnMut(&S) -> bool,
-        mut before_expansion: impl FnMut(u64) -> Result<(), Limit>,
-    ) -> GoalResult {
-        for _ in 0..self.queue_len() {
-            before_expansion(self.generated_count)?;
-            if let Some(goal) = self.expand_next(graph, is_goal)? {
-                return Ok(Some(goal));
-            }
-        }
-        Ok(None)
+        let mut expansion = Expansion {
+            traversal: self,
+            problem,
+            is_goal,
+            parent,
+            generated_count: 0,
+            result: Ok(None),
+        };
+        let _ = problem.expand_stored(&mut expansion, |this| &this.traversal.arena[parent].state);
+        (expansion.result, expansion.generated_count)
     }
 }
 
-struct Expansion<'a, G: Graph, T> {
-    traversal: &'a mut Traversal<G::State, G::Move>,
-    graph: &'a G,
-    is_goal: &'a mut T,
+struct Expansion<'a, P, Q, G> {
+    traversal: &'a mut Q,
+    problem: &'a P,
+    is_goal: &'a mut G,
     parent: NodeId,
+    generated_count: u64,
     result: GoalResult,
 }
 
-impl<G: Graph, T: FnMut(&G::State) -> bool> EdgeVisitor<G> for Expansion<'_, G, T> {
+impl<P: Problem<C>, C: CostValue, T: Storage<P, C>, G: FnMut(&P::State) -> bool> Visitor<P, C>
+    for Expansion<'_, P, Traversal<P::State, P::Move, T>, G>
+{
     #[inline(always)]
-    fn visit_edge(&mut self, mv: G::Move, _: G::Cost, next: G::State) -> Flow {
-        self.traversal.generated_count += 1;
+    fn visit(&mut self, mv: P::Move, _: C, next: P::State) -> Flow {
+        self.generated_count += 1;
         let result =
-            self.traversal.enqueue(self.graph, next, Some((self.parent, mv)), self.is_goal);
+            self.traversal.enqueue(self.problem, next, Some((self.parent, mv)), self.is_goal);
         if result == Ok(None) {
             return Flow::Continue(());
         }

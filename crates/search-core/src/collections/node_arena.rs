@@ -1,10 +1,14 @@
 //! The search tree: every generated state, with a link to its parent.
 
+use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 use std::{iter, mem};
 
-use super::state_table::{MAX_NODE_COUNT, NodeId, StateKey, StateTable, Vacancy};
+use super::state_table::{MAX_NODE_COUNT, NodeId, StateTable, Vacancy};
+use crate::cost::CostValue;
 use crate::limits::Limit;
+use crate::problem::Problem;
+use crate::storage::{Hashed, Storage};
 
 /// The node capacity of a new arena. Allocators serve blocks this small from a thread cache.
 pub(crate) const INITIAL_CAPACITY: usize = 64;
@@ -34,9 +38,10 @@ impl<S, G> Node<S, G> {
     }
 }
 
-/// Nodes in order of generation, roots first, and the table that finds them by state.
+/// Nodes in order of generation, roots first, and the table that finds them by state with the
+/// [`Storage`] `T`.
 #[derive(Debug, Clone)]
-pub(crate) struct NodeArena<S, M, G> {
+pub(crate) struct NodeArena<S, M, G, T = Hashed> {
     nodes: Vec<Node<S, G>>,
     /// The move into each node after the roots.
     moves: Vec<M>,
@@ -45,9 +50,10 @@ pub(crate) struct NodeArena<S, M, G> {
     root_count: NodeId,
     table: StateTable,
     max_len: usize,
+    storage: PhantomData<T>,
 }
 
-impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
+impl<S: Clone, M: Clone, G, T> NodeArena<S, M, G, T> {
     /// Whether a state is so costly to hash that growing the table should not hash it again.
     const STORES_HASHES: bool = size_of::<S>() > 16 || mem::needs_drop::<S>();
 
@@ -61,15 +67,16 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
             root_count: 0,
             table: StateTable::new(),
             max_len: MAX_NODE_COUNT,
+            storage: PhantomData,
         }
     }
 
     /// Removes every node, in time at most proportional to their number, and keeps the buffers.
-    pub(crate) fn reset<K: StateKey<S>>(&mut self, keys: &K) {
-        if K::IS_DENSE {
-            self.table.reset_dense(self.nodes.len(), keys.count_indices());
-        } else {
-            self.table.reset_hashed(self.nodes.len());
+    /// `index_count` is that of [`Storage::count_indices`].
+    pub(crate) fn reset(&mut self, index_count: Option<usize>) {
+        match index_count {
+            Some(count) => self.table.reset_dense(self.nodes.len(), count),
+            None => self.table.reset_hashed(self.nodes.len()),
         }
         self.nodes.clear();
         self.moves.clear();
@@ -96,13 +103,20 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
     }
 
     #[inline(always)]
-    pub(crate) fn find<K: StateKey<S>>(&self, keys: &K, state: &S) -> Result<NodeId, Vacancy> {
-        let key = keys.compute_key(state);
-        if K::IS_DENSE {
+    pub(crate) fn find<P: Problem<C, State = S>, C: CostValue>(
+        &self,
+        problem: &P,
+        state: &S,
+    ) -> Result<NodeId, Vacancy>
+    where
+        T: Storage<P, C>,
+    {
+        let key = T::compute_key(problem, state);
+        if T::IS_DENSE {
             self.table.find_dense(key, self.nodes.len())
         } else {
             self.table.find_hashed(key, |id| {
-                self.nodes.get(id as usize).is_some_and(|node| K::is_equal(&node.state, state))
+                self.nodes.get(id as usize).is_some_and(|node| T::is_equal(&node.state, state))
             })
         }
     }
@@ -134,35 +148,27 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
         Ok(id)
     }
 
-    /// Adds and indexes a root. Returns `None` if `state` is already in the arena.
-    #[inline]
-    pub(crate) fn add_root(
-        &mut self,
-        keys: &impl StateKey<S>,
-        state: S,
-        g: G,
-    ) -> Result<Option<NodeId>, Limit> {
-        let Err(vacancy) = self.find(keys, &state) else { return Ok(None) };
-        let id = self.push(state, g, None)?;
-        self.index_last(keys, vacancy);
-        Ok(Some(id))
-    }
-
     /// Indexes the last node at the `vacancy` that [`find`](Self::find) returned for its state.
     #[inline(always)]
-    pub(crate) fn index_last<K: StateKey<S>>(&mut self, keys: &K, vacancy: Vacancy) {
+    pub(crate) fn index_last<P: Problem<C, State = S>, C: CostValue>(
+        &mut self,
+        problem: &P,
+        vacancy: Vacancy,
+    ) where
+        T: Storage<P, C>,
+    {
         self.table.insert(vacancy, self.next_id() - 1);
-        if !K::IS_DENSE && Self::STORES_HASHES {
+        if !T::IS_DENSE && Self::STORES_HASHES {
             self.hashes.push(vacancy.key);
         }
-        if !K::IS_DENSE && self.nodes.len() >= self.table.capacity() {
-            self.grow_table(keys);
+        if !T::IS_DENSE && self.nodes.len() >= self.table.capacity() {
+            self.grow_table(|state| T::compute_key(problem, state));
         }
     }
 
     /// Rebuilds the table from the nodes, so that two tables never exist at once.
     #[cold]
-    fn grow_table(&mut self, keys: &impl StateKey<S>) {
+    fn grow_table(&mut self, compute_hash: impl Fn(&S) -> u64) {
         // Freeing the table first avoids copying it, and lets the nodes grow into its memory.
         self.drop_table();
         self.nodes.reserve(if self.nodes.len() == INITIAL_CAPACITY {
@@ -175,7 +181,7 @@ impl<S: Clone, M: Clone, G> NodeArena<S, M, G> {
             let hash = if Self::STORES_HASHES {
                 self.hashes[id as usize]
             } else {
-                keys.compute_key(&node.state)
+                compute_hash(&node.state)
             };
             if let Err(vacancy) = self.table.find_hashed(hash, |_| false) {
                 self.table.insert(vacancy, id);
@@ -237,7 +243,7 @@ fn collect_reversed<T>(items: impl Iterator<Item = T>) -> Vec<T> {
     list
 }
 
-impl<S, M, G> Index<NodeId> for NodeArena<S, M, G> {
+impl<S, M, G, T> Index<NodeId> for NodeArena<S, M, G, T> {
     type Output = Node<S, G>;
 
     #[inline(always)]
@@ -246,7 +252,7 @@ impl<S, M, G> Index<NodeId> for NodeArena<S, M, G> {
     }
 }
 
-impl<S, M, G> IndexMut<NodeId> for NodeArena<S, M, G> {
+impl<S, M, G, T> IndexMut<NodeId> for NodeArena<S, M, G, T> {
     #[inline(always)]
     fn index_mut(&mut self, id: NodeId) -> &mut Node<S, G> {
         &mut self.nodes[id as usize]

@@ -29,21 +29,6 @@ const LARGE_SLOT_COUNT: usize = 1 << 19;
 /// probe sequence covers the table.
 const PROBE_STRIDE: usize = OFFSET_MASK as usize + 2;
 
-/// How states of type `S` are identified.
-pub(crate) trait StateKey<S> {
-    /// Whether keys are distinct indices, rather than hashes.
-    const IS_DENSE: bool;
-
-    /// One more than the largest index, in dense mode.
-    fn count_indices(&self) -> usize;
-
-    /// The index or the hash of `state`.
-    fn compute_key(&self, state: &S) -> u64;
-
-    /// Whether two states whose keys match are the same state.
-    fn is_equal(left: &S, right: &S) -> bool;
-}
-
 /// The slot for a state that is not in the table.
 #[derive(Clone, Copy)]
 pub(crate) struct Vacancy {

@@ -1,6 +1,9 @@
-//! The cost types of the standard library.
+//! The cost types of the standard library and of `ordered-float`.
 
 use std::time::Duration;
+
+#[cfg(feature = "ordered-float")]
+use ordered_float::{NotNan, OrderedFloat};
 
 use super::{CostValue, NumericCost};
 
@@ -50,54 +53,65 @@ impl_integer_cost!(u64: u8, u16, u32);
 impl_integer_cost!(i64: i8, i16, i32);
 impl_integer_cost!(Self: u64, u128, usize, i64, i128, isize);
 
+/// Implements the traits for `$cost`, which `$wrap` makes from an `f32` and from an `f64`.
 macro_rules! impl_float_cost {
-    ($float:ty, tolerance: $tolerance:expr) => {
-        impl CostValue for $float {
+    ($cost:ident, $wrap:expr) => {
+        impl_float_cost!($cost<f32>, f32, $wrap, 1.0 / 65_536.0);
+        impl_float_cost!($cost<f64>, f64, $wrap, 1.0 / (1_u64 << 36) as f64);
+    };
+    ($cost:ty, $float:ty, $wrap:expr, $tolerance:expr) => {
+        impl CostValue for $cost {
             type Total = Self;
 
             #[inline]
             fn zero() -> Self {
-                0.0
+                $wrap(0.0)
             }
 
             #[inline]
             fn infinity() -> Self {
-                Self::INFINITY
+                $wrap(<$float>::INFINITY)
             }
 
             #[inline]
             fn checked_add(self, other: Self) -> Option<Self> {
-                Some(self + other).filter(|&sum| sum < Self::INFINITY)
+                let sum = <$float>::from(self) + <$float>::from(other);
+                (sum < <$float>::INFINITY).then(|| $wrap(sum))
             }
 
             #[inline]
             fn saturating_sub(self, other: Self) -> Self {
-                (self - other).max(0.0)
+                $wrap((<$float>::from(self) - <$float>::from(other)).max(0.0))
             }
 
-            #[inline]
             fn is_close(self, other: Self) -> bool {
-                (self - other).abs() <= $tolerance * self.min(other)
+                let [left, right] = [self, other].map(<$float>::from);
+                (left - right).abs() <= $tolerance * left.min(right)
             }
         }
 
-        impl NumericCost for $float {
+        impl NumericCost for $cost {
             const IS_INTEGER: bool = false;
 
             #[inline]
             fn to_f64(self) -> f64 {
-                self.into()
+                <$float>::from(self).into()
             }
 
             #[inline]
             fn from_f64(value: f64) -> Self {
-                value as Self
+                $wrap(value as $float)
             }
         }
     };
 }
-impl_float_cost!(f32, tolerance: 1.0 / 65_536.0);
-impl_float_cost!(f64, tolerance: 1.0 / (1_u64 << 36) as f64);
+
+type Unwrapped<F> = F;
+impl_float_cost!(Unwrapped, std::convert::identity);
+#[cfg(feature = "ordered-float")]
+impl_float_cost!(OrderedFloat, OrderedFloat);
+#[cfg(feature = "ordered-float")]
+impl_float_cost!(NotNan, |value| NotNan::new(value).expect("cost arithmetic yields no NaN"));
 
 impl CostValue for Duration {
     type Total = Self;

@@ -10,7 +10,6 @@ use super::state_graph::{Edge, StateGraph};
 use crate::collections::open_list::OpenList;
 use crate::collections::state_table::NodeId;
 use crate::cost::{CostValue, add_heuristic, saturating_add};
-use crate::graph::ProblemGraph;
 use crate::limits::SearchLimits;
 use crate::meter::Meter;
 use crate::problem::{Indexed, Problem};
@@ -83,7 +82,7 @@ where
 type Violation<S, M, C> = (NodeId, Fault<S, M, C, <C as CostValue>::Total>);
 
 struct Auditor<S, M, C> {
-    graph: StateGraph<S, M, C>,
+    graph: StateGraph<S, M, C, Hashed>,
     heuristic_values: Vec<C>,
     goals: Vec<NodeId>,
 }
@@ -100,8 +99,7 @@ impl<S: Clone + Eq + Hash, M: Clone, C: CostValue> Auditor<S, M, C> {
         start: S,
         limits: &SearchLimits<C>,
     ) -> Self {
-        let keys = ProblemGraph::<P, Hashed, C>::new(problem);
-        let graph = StateGraph::enumerate(problem, &keys, [start], &mut Meter::start(limits))
+        let graph = StateGraph::enumerate(problem, [start], &mut Meter::start(limits))
             .unwrap_or_else(|error| error.panic());
         // Adding zero rejects NaN, and clamps a negative value as the searches do.
         let evaluate = |(_, state)| match add_heuristic(C::zero(), problem.estimate(state)) {

@@ -2,7 +2,6 @@
 
 use std::hash::Hash;
 
-use self::sealed::DuplicateDetector;
 use super::path_node::PathNode;
 use crate::collections::failure_table::FailureTable;
 use crate::collections::path_set::PathSet;
@@ -11,50 +10,37 @@ use crate::problem::Problem;
 
 /// How an [`IdaStar`](crate::IdaStar) detects duplicate states: [`CycleCheck`], [`NoCycleCheck`],
 /// or either [`WithFailures`]. It is sealed.
-pub trait DuplicatePolicy<P: Problem<C>, C: CostValue = Cost>:
-    sealed::DuplicatePolicy<P, C>
-{
+pub trait DuplicatePolicy<P: Problem<C>, C: CostValue = Cost> {
+    /// Other crates cannot name the detector's trait, so they cannot implement this one.
+    #[doc(hidden)]
+    fn create_detector(&self) -> impl DuplicateDetector<P, C>;
 }
 
 /// A [`DuplicatePolicy`] that never prunes one path because of another: [`CycleCheck`] or
 /// [`NoCycleCheck`].
 pub trait PathLocal<P: Problem<C>, C: CostValue = Cost>: DuplicatePolicy<P, C> {}
 
-pub(super) mod sealed {
-    use super::{CostValue, PathNode, Problem};
+/// The duplicate detection state of one iteration.
+pub trait DuplicateDetector<P: Problem<C>, C: CostValue> {
+    /// Whether a state can be pruned because of another path to it. The last move is then
+    /// hidden from the problem, because a move pruned on one path would be lost to the other.
+    const MERGES_PATHS: bool = false;
 
-    pub trait DuplicatePolicy<P: Problem<C>, C: CostValue> {
-        type Detector: DuplicateDetector<P, C>;
+    /// Whether to expand `node`, whose g-value is `budget` below the threshold.
+    fn enter(&mut self, node: &PathNode<P, C>, budget: C) -> bool;
 
-        fn create_detector(&self) -> Self::Detector;
-    }
-
-    /// The duplicate detection state of one iteration.
-    pub trait DuplicateDetector<P: Problem<C>, C: CostValue> {
-        /// Whether a state can be pruned because of another path to it. The last move is then
-        /// hidden from the problem, because a move pruned on one path would be lost to the other.
-        const MERGES_PATHS: bool = false;
-
-        /// Whether to expand `node`, whose g-value is `budget` below the threshold.
-        fn enter(&mut self, node: &PathNode<P, C>, budget: C) -> bool;
-
-        /// Called when the subtree of an entered `node` is exhausted.
-        fn leave(&mut self, _node: &PathNode<P, C>, _budget: C) {}
-    }
+    /// Called when the subtree of an entered `node` is exhausted.
+    fn leave(&mut self, _node: &PathNode<P, C>, _budget: C) {}
 }
 
 /// Selects an [`IdaStar`](crate::IdaStar) without duplicate detection.
 #[derive(Debug, Clone, Copy)]
 pub struct NoCycleCheck;
 
-impl<P: Problem<C>, C: CostValue> DuplicatePolicy<P, C> for NoCycleCheck {}
-
 impl<P: Problem<C>, C: CostValue> PathLocal<P, C> for NoCycleCheck {}
 
-impl<P: Problem<C>, C: CostValue> sealed::DuplicatePolicy<P, C> for NoCycleCheck {
-    type Detector = Self;
-
-    fn create_detector(&self) -> Self {
+impl<P: Problem<C>, C: CostValue> DuplicatePolicy<P, C> for NoCycleCheck {
+    fn create_detector(&self) -> impl DuplicateDetector<P, C> {
         Self
     }
 }
@@ -70,14 +56,10 @@ impl<P: Problem<C>, C: CostValue> DuplicateDetector<P, C> for NoCycleCheck {
 #[derive(Debug, Clone, Copy)]
 pub struct CycleCheck;
 
-impl<P: Problem<C, State: Eq + Hash>, C: CostValue> DuplicatePolicy<P, C> for CycleCheck {}
-
 impl<P: Problem<C, State: Eq + Hash>, C: CostValue> PathLocal<P, C> for CycleCheck {}
 
-impl<P: Problem<C, State: Eq + Hash>, C: CostValue> sealed::DuplicatePolicy<P, C> for CycleCheck {
-    type Detector = PathSet;
-
-    fn create_detector(&self) -> PathSet {
+impl<P: Problem<C, State: Eq + Hash>, C: CostValue> DuplicatePolicy<P, C> for CycleCheck {
+    fn create_detector(&self) -> impl DuplicateDetector<P, C> {
         PathSet::new()
     }
 }
@@ -113,14 +95,7 @@ pub struct WithFailures<R> {
 impl<P: Problem<C, State: Eq + Hash>, R: PathLocal<P, C>, C: CostValue> DuplicatePolicy<P, C>
     for WithFailures<R>
 {
-}
-
-impl<P: Problem<C, State: Eq + Hash>, R: PathLocal<P, C>, C: CostValue>
-    sealed::DuplicatePolicy<P, C> for WithFailures<R>
-{
-    type Detector = (R::Detector, FailureTable<P::State, C>);
-
-    fn create_detector(&self) -> Self::Detector {
+    fn create_detector(&self) -> impl DuplicateDetector<P, C> {
         (self.path_policy.create_detector(), FailureTable::with_max_keys(self.capacity))
     }
 }

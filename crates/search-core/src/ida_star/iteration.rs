@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::{mem, ptr};
 
-use super::duplicates::sealed::DuplicateDetector;
+use super::duplicates::DuplicateDetector;
 use super::path_node::PathNode;
 use crate::cost::{CostValue, add_move_cost};
 use crate::limits::Limit;
@@ -172,11 +172,7 @@ impl<P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T> Visitor<P, C>
         let Some(g) = threshold.resolve_sum(add_move_cost(self.g, cost)) else {
             return Flow::Continue(());
         };
-        // Most successors fail the first test, which stores nothing.
-        if g.checked_add(h).is_some_and(|f| threshold.is_dominated(f))
-            || h == C::infinity()
-            || !threshold.check_sum(g, h)
-        {
+        if h == C::infinity() || !threshold.check_sum(g, h) {
             return Flow::Continue(());
         }
         // Only this copy has its address taken, so pruned successors are never stored to memory.

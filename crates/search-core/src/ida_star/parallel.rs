@@ -9,8 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::IdaStar;
-use super::duplicates::PathLocal;
-use super::duplicates::sealed::DuplicateDetector;
+use super::duplicates::{DuplicateDetector, PathLocal};
 use super::iteration::{Iteration, IterationResult};
 use super::path_node::{PathNode, build_path};
 use crate::cost::CostValue;
@@ -18,7 +17,6 @@ use crate::limits::SearchLimits;
 use crate::meter::Meter;
 use crate::outcome::{PathOf, Report};
 use crate::problem::Problem;
-use crate::stats::Stats;
 use crate::threshold::Threshold;
 
 /// Subtrees differ widely in size, so each thread needs many.
@@ -72,13 +70,15 @@ where
         start: &P::State,
         threshold: Threshold<C>,
         meter: &mut Meter<C>,
-    ) -> (Subtrees<P, C>, PathResult<P, C>) {
+    ) -> (Vec<Subtree<P, C>>, PathResult<P, C>) {
         let target_count = SUBTREES_PER_THREAD * rayon::current_num_threads();
         let mut depth = 1;
         loop {
-            let mut subtrees = Subtrees { steps: Vec::new(), depth };
-            let collector =
-                SubtreeCollector { inner: self.policy.create_detector(), subtrees: &mut subtrees };
+            let mut subtrees = Vec::new();
+            let collector = Filtered(self.policy.create_detector(), |node: &PathNode<P, C>| {
+                subtrees.extend((node.depth == depth).then(|| collect_steps(node)));
+                node.depth < depth
+            });
             let result =
                 Iteration::new(self.problem, collector, threshold, meter, &mut break_with_path)
                     .search_from(start);
@@ -95,7 +95,7 @@ where
 
     fn search_subtrees(
         &self,
-        subtrees: &Subtrees<P, C>,
+        subtrees: &[Subtree<P, C>],
         mut threshold: Threshold<C>,
         meter: &mut Meter<C>,
     ) -> PathResult<P, C> {
@@ -104,16 +104,34 @@ where
         let nodes = remaining.nodes.map(|nodes| nodes / thread_count as u64);
         let worker_limits = SearchLimits { nodes, ..remaining };
         let meters: Vec<_> = (0..thread_count).map(|_| Meter::start(&worker_limits)).collect();
-        let (next_index, first_final_index) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-        let queue = WorkQueue { subtrees, next_index, first_final_index };
-        let mut workers: Vec<_> =
-            meters.into_par_iter().map(|meter| self.run_worker(&queue, threshold, meter)).collect();
+        // `final_index` is the smallest index of a subtree that has ended the iteration.
+        let (next_index, final_index) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+        // A worker searches subtrees until none is left or one of them ends the iteration.
+        let run_worker = |mut meter: Meter<C>| {
+            let mut threshold = threshold;
+            loop {
+                let index = next_index.fetch_add(1, Ordering::Relaxed);
+                let Some(steps) = subtrees.get(index) else {
+                    return (index, IterationResult::Exhausted(threshold), meter.stats());
+                };
+                let is_needed = |_: &PathNode<P, C>| index < final_index.load(Ordering::Relaxed);
+                let detector = Filtered(self.policy.create_detector(), is_needed);
+                match self.replay_and_search(steps, None, detector, threshold, &mut meter) {
+                    IterationResult::Exhausted(updated) => threshold = updated,
+                    result => {
+                        final_index.fetch_min(index, Ordering::Relaxed);
+                        return (index, result, meter.stats());
+                    }
+                }
+            }
+        };
+        let mut workers: Vec<_> = meters.into_par_iter().map(run_worker).collect();
 
-        workers.sort_by_key(|worker| worker.last_index);
+        workers.sort_by_key(|&(last_index, ..)| last_index);
         let mut first_result = None;
-        for worker in workers {
-            meter.add(worker.stats);
-            match worker.result {
+        for (_, result, stats) in workers {
+            meter.add(stats);
+            match result {
                 IterationResult::Exhausted(other) => {
                     other.min_pruned_f().inspect(|&f| threshold.record_pruned(f));
                 }
@@ -121,31 +139,6 @@ where
             }
         }
         first_result.unwrap_or(IterationResult::Exhausted(threshold))
-    }
-
-    /// Searches subtrees until none is left or one of them ends the iteration.
-    fn run_worker(
-        &self,
-        queue: &WorkQueue<P, C>,
-        mut threshold: Threshold<C>,
-        mut meter: Meter<C>,
-    ) -> WorkerResult<P, C> {
-        loop {
-            let index = queue.next_index.fetch_add(1, Ordering::Relaxed);
-            let result = queue.subtrees.get(index).map(|steps| {
-                let (inner, first_final_index) =
-                    (self.policy.create_detector(), &queue.first_final_index);
-                let detector = Cancellable { inner, index, first_final_index };
-                self.replay_and_search(steps, None, detector, threshold, &mut meter)
-            });
-            if let Some(IterationResult::Exhausted(updated)) = result {
-                threshold = updated;
-            } else {
-                queue.first_final_index.fetch_min(index, Ordering::Relaxed);
-                let result = result.unwrap_or(IterationResult::Exhausted(threshold));
-                return WorkerResult { last_index: index, result, stats: meter.stats() };
-            }
-        }
     }
 
     /// Replays `steps`, so that the path and the detector are as in the serial search, then
@@ -176,31 +169,8 @@ fn break_with_path<P: Problem<C>, C: CostValue>(
     ControlFlow::Break(build_path(goal))
 }
 
-/// The paths from the start to the subtree roots, concatenated. Each has `depth` moves.
-struct Subtrees<P: Problem<C>, C: CostValue> {
-    steps: Vec<Step<P, C>>,
-    depth: usize,
-}
-
-impl<P: Problem<C>, C: CostValue> Subtrees<P, C> {
-    fn len(&self) -> usize {
-        self.steps.len() / (self.depth + 1)
-    }
-
-    fn get(&self, index: usize) -> Option<&[Step<P, C>]> {
-        self.steps.chunks(self.depth + 1).nth(index)
-    }
-
-    fn push(&mut self, root: &PathNode<P, C>) {
-        let start = self.steps.len();
-        self.steps.extend(root.iter_ancestors().map(|node| Step {
-            mv: node.parent.map(|(mv, _)| mv.clone()),
-            state: node.state.clone(),
-            g: node.g,
-        }));
-        self.steps[start..].reverse();
-    }
-}
+/// The path from the start to the root of a subtree.
+type Subtree<P, C> = Vec<Step<P, C>>;
 
 struct Step<P: Problem<C>, C: CostValue> {
     mv: Option<P::Move>,
@@ -208,59 +178,30 @@ struct Step<P: Problem<C>, C: CostValue> {
     g: C,
 }
 
-struct WorkQueue<'a, P: Problem<C>, C: CostValue> {
-    subtrees: &'a Subtrees<P, C>,
-    next_index: AtomicUsize,
-    /// The smallest index of a subtree that has ended the iteration.
-    first_final_index: AtomicUsize,
+fn collect_steps<P: Problem<C>, C: CostValue>(root: &PathNode<P, C>) -> Subtree<P, C> {
+    let steps = root.iter_ancestors().map(|node| Step {
+        mv: node.parent.map(|(mv, _)| mv.clone()),
+        state: node.state.clone(),
+        g: node.g,
+    });
+    let mut steps: Vec<_> = steps.collect();
+    steps.reverse();
+    steps
 }
 
-struct WorkerResult<P: Problem<C>, C: CostValue> {
-    last_index: usize,
-    result: PathResult<P, C>,
-    stats: Stats,
-}
+/// A detector that also prunes the nodes that its predicate rejects.
+struct Filtered<D, F>(D, F);
 
-/// Prunes every node at the split depth, and records the path to it.
-struct SubtreeCollector<'a, P: Problem<C>, C: CostValue, D> {
-    inner: D,
-    subtrees: &'a mut Subtrees<P, C>,
-}
-
-impl<P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>> DuplicateDetector<P, C>
-    for SubtreeCollector<'_, P, C, D>
+impl<P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, F: FnMut(&PathNode<P, C>) -> bool>
+    DuplicateDetector<P, C> for Filtered<D, F>
 {
+    #[inline]
     fn enter(&mut self, node: &PathNode<P, C>, budget: C) -> bool {
-        if node.depth < self.subtrees.depth {
-            return self.inner.enter(node, budget);
-        }
-        self.subtrees.push(node);
-        false
+        self.1(node) && self.0.enter(node, budget)
     }
 
+    #[inline]
     fn leave(&mut self, node: &PathNode<P, C>, budget: C) {
-        self.inner.leave(node, budget);
-    }
-}
-
-/// Prunes every node once an earlier subtree has ended the iteration.
-struct Cancellable<'a, D> {
-    inner: D,
-    index: usize,
-    first_final_index: &'a AtomicUsize,
-}
-
-impl<P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>> DuplicateDetector<P, C>
-    for Cancellable<'_, D>
-{
-    #[inline(always)]
-    fn enter(&mut self, node: &PathNode<P, C>, budget: C) -> bool {
-        self.index < self.first_final_index.load(Ordering::Relaxed)
-            && self.inner.enter(node, budget)
-    }
-
-    #[inline(always)]
-    fn leave(&mut self, node: &PathNode<P, C>, budget: C) {
-        self.inner.leave(node, budget);
+        self.0.leave(node, budget);
     }
 }

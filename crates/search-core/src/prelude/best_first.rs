@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
 use std::iter::{self, FusedIterator};
 
+use super::successor_fn::SuccessorFn;
 use super::{run_unlimited, unwrap_report};
 use crate::best_first::BestFirst;
 use crate::best_first::bidirectional::search_bidirectional;
@@ -14,9 +15,9 @@ use crate::best_first::textbook::{order_by_f, order_by_g};
 use crate::collections::node_arena::Node;
 use crate::collections::state_table::NodeId;
 use crate::cost::{CostValue, add_signed_heuristic};
-use crate::graph::ClosureGraph;
 use crate::limits::SearchLimits;
 use crate::meter::Meter;
+use crate::storage::Hashed;
 
 /// Finds an optimal path by A*. Returns its nodes, from `start` to a goal inclusive, and its cost,
 /// or `None` if there is no path.
@@ -52,10 +53,9 @@ where
     FH: FnMut(&N) -> C,
     FS: FnMut(&N) -> bool,
 {
-    let mut graph = ClosureGraph::new(successors);
-    let mut search = BestFirst::with_start(&graph, start.clone());
-    let goal =
-        run_unlimited(&mut search, &mut graph, order_by_f(heuristic, terminate_if(success)))?;
+    let problem = &SuccessorFn::new(successors);
+    let mut search = BestFirst::with_start(problem, start.clone());
+    let goal = run_unlimited(&mut search, problem, order_by_f(heuristic, terminate_if(success)))?;
     Some((search.arena.collect_states(goal), search.compute_path_cost(goal)))
 }
 
@@ -69,9 +69,9 @@ where
     IN: IntoIterator<Item = (N, C)>,
     FS: FnMut(&N) -> bool,
 {
-    let mut graph = ClosureGraph::new(successors);
-    let mut search = BestFirst::with_start(&graph, start.clone());
-    let goal = run_unlimited(&mut search, &mut graph, order_by_g(terminate_if(success)))?;
+    let problem = &SuccessorFn::new(successors);
+    let mut search = BestFirst::with_start(problem, start.clone());
+    let goal = run_unlimited(&mut search, problem, order_by_g(terminate_if(success)))?;
     Some((search.arena.collect_states(goal), search.arena[goal].g))
 }
 
@@ -105,9 +105,9 @@ where
     IN: IntoIterator<Item = (N, C)>,
     FS: FnMut(&N) -> bool,
 {
-    let mut graph = ClosureGraph::new(successors);
-    let mut search = BestFirst::with_start(&graph, start.clone());
-    let last = run_unlimited(&mut search, &mut graph, order_by_g(terminate_if(stop)));
+    let problem = &SuccessorFn::new(successors);
+    let mut search = BestFirst::with_start(problem, start.clone());
+    let last = run_unlimited(&mut search, problem, order_by_g(terminate_if(stop)));
     let arena = &mut search.arena;
     arena.drop_table();
     let mut parents = HashMap::with_capacity(arena.nodes().len() - 1);
@@ -152,8 +152,14 @@ where
     FP: FnMut(&N) -> IP,
     IP: IntoIterator<Item = (N, C)>,
 {
-    let graphs = (ClosureGraph::new(successors), ClosureGraph::new(predecessors));
-    unwrap_report(search_bidirectional(graphs, start.clone(), end.clone(), &SearchLimits::NONE))
+    let (problem, reverse) = (&SuccessorFn::new(successors), &SuccessorFn::new(predecessors));
+    unwrap_report(search_bidirectional::<_, _, Hashed, C>(
+        problem,
+        reverse,
+        start.clone(),
+        end.clone(),
+        &SearchLimits::NONE,
+    ))
 }
 
 /// Finds every optimal path that repeats no node. Returns a lazy iterator over them, and their
@@ -182,9 +188,9 @@ where
             add_signed_heuristic(g, heuristic(node))
         }
     };
-    let graph = ClosureGraph::new(successors);
-    let optimal = unwrap_report(find_optimal_paths(
-        graph,
+    let problem = &SuccessorFn::new(successors);
+    let optimal = unwrap_report(find_optimal_paths::<_, Hashed, C>(
+        problem,
         start.clone(),
         compute_f,
         success,

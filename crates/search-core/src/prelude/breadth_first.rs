@@ -4,9 +4,10 @@ use std::hash::Hash;
 
 use super::node_refs::NodeRefs;
 use super::panic_at_capacity;
+use super::successor_fn::create_unweighted;
 use crate::breadth_first::traversal::Traversal;
 use crate::collections::state_table::NodeId;
-use crate::graph::{Graph, create_unweighted_graph};
+use crate::problem::Problem;
 
 /// Finds a path with the fewest moves. Returns its nodes, from a start to a goal inclusive, or
 /// `None` if there is no path.
@@ -29,7 +30,7 @@ where
     IN: IntoIterator<Item = N>,
     FS: FnMut(&N) -> bool,
 {
-    let mut search = Direction::new(create_unweighted_graph(successors));
+    let mut search = Direction::new(create_unweighted(successors));
     let mut goal = search.add_starts(start.into(), &mut success);
     while goal.is_none() && search.traversal.queue_len() > 0 {
         goal = search.expand_layer(&mut success);
@@ -56,8 +57,8 @@ where
     FNP: FnMut(&N) -> IN,
     IN: IntoIterator<Item = N>,
 {
-    let mut forward = Direction::new(create_unweighted_graph(successors));
-    let mut backward = Direction::new(create_unweighted_graph(predecessors));
+    let mut forward = Direction::new(create_unweighted(successors));
+    let mut backward = Direction::new(create_unweighted(predecessors));
     backward.add_starts(end.into(), &mut |_| false);
     let mut meeting =
         forward.add_starts(start.into(), &mut |node| backward.find_node(node).is_some());
@@ -84,14 +85,14 @@ where
 }
 
 /// A traversal without limits. Its methods return the first new node that passes `is_goal`.
-struct Direction<G: Graph> {
-    graph: G,
-    traversal: Traversal<G::State, G::Move>,
+struct Direction<P: Problem> {
+    problem: P,
+    traversal: Traversal<P::State, P::Move>,
 }
 
-impl<N: Eq + Hash + Clone, G: Graph<State = N>> Direction<G> {
-    fn new(graph: G) -> Self {
-        Self { traversal: Traversal::new(&graph), graph }
+impl<N: Eq + Hash + Clone, P: Problem<State = N>> Direction<P> {
+    fn new(problem: P) -> Self {
+        Self { traversal: Traversal::new(None), problem }
     }
 
     fn add_starts(
@@ -100,19 +101,21 @@ impl<N: Eq + Hash + Clone, G: Graph<State = N>> Direction<G> {
         is_goal: &mut impl FnMut(&N) -> bool,
     ) -> Option<NodeId> {
         starts.into_iter().find_map(|start| {
-            let result = self.traversal.enqueue(&self.graph, start.clone(), None, is_goal);
+            let result = self.traversal.enqueue(&self.problem, start.clone(), None, is_goal);
             result.unwrap_or_else(|_| panic_at_capacity())
         })
     }
 
     #[inline]
     fn expand_layer(&mut self, is_goal: &mut impl FnMut(&N) -> bool) -> Option<NodeId> {
-        let result = self.traversal.expand_layer(&mut self.graph, is_goal, |_| Ok(()));
-        result.unwrap_or_else(|_| panic_at_capacity())
+        (0..self.traversal.queue_len()).find_map(|_| {
+            let (result, _) = self.traversal.expand_next(&self.problem, is_goal);
+            result.unwrap_or_else(|_| panic_at_capacity())
+        })
     }
 
     #[inline]
     fn find_node(&self, state: &N) -> Option<NodeId> {
-        self.traversal.arena.find(&self.graph, state).ok()
+        self.traversal.arena.find(&self.problem, state).ok()
     }
 }

@@ -4,13 +4,13 @@ use std::fmt;
 use std::hash::Hash;
 use std::iter::FusedIterator;
 
+use super::successor_fn::{SuccessorFn, create_unweighted};
 use super::{panic_at_capacity, run_unlimited};
 use crate::best_first::BestFirst;
 use crate::best_first::strategy::Interrupt;
 use crate::best_first::textbook::order_by_g;
 use crate::breadth_first::traversal::Traversal;
 use crate::cost::CostValue;
-use crate::graph::{ClosureGraph, create_unweighted_graph};
 
 /// Iterates over the nodes that are reachable from `start`, in breadth-first order. `successors`
 /// returns the neighbors of a node.
@@ -26,10 +26,8 @@ where
     FN: FnMut(&N) -> IN,
     IN: IntoIterator<Item = N>,
 {
-    let graph = create_unweighted_graph(&mut successors);
-    let mut traversal = Traversal::new(&graph);
-    let _ = traversal.enqueue(&graph, start, None, &mut |_| false);
-    drop(graph);
+    let mut traversal = Traversal::new(None);
+    let _ = traversal.enqueue(&create_unweighted(&mut successors), start, None, &mut |_| false);
     BfsReachable { traversal, successors }
 }
 
@@ -58,10 +56,13 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<N> {
-        let id = self.traversal.next_to_expand();
+        let id = self.traversal.next_to_expand;
         let node = self.traversal.arena.nodes().get(id as usize)?.state.clone();
-        let graph = &mut create_unweighted_graph(&mut self.successors);
-        self.traversal.expand_next(graph, &mut |_| false).unwrap_or_else(|_| panic_at_capacity());
+        let problem = &create_unweighted(&mut self.successors);
+        self.traversal
+            .expand_next(problem, &mut |_| false)
+            .0
+            .unwrap_or_else(|_| panic_at_capacity());
         Some(node)
     }
 }
@@ -90,7 +91,7 @@ where
     FN: FnMut(&N) -> IN,
     IN: IntoIterator<Item = (N, C)>,
 {
-    let search = BestFirst::with_start(&ClosureGraph::new(&mut successors), start.clone());
+    let search = BestFirst::with_start(&SuccessorFn::new(&mut successors), start.clone());
     DijkstraReachable { search, successors }
 }
 
@@ -125,16 +126,13 @@ where
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         // Expand the node that the previous call returned, and stop at the next one.
-        let previous = self.search.selected().map(|entry| entry.id);
+        let previous = self.search.selected.map(|entry| entry.id);
         let strategy =
             order_by_g(
                 |id, _, _| if Some(id) == previous { Ok(()) } else { Err(Interrupt::Terminated) },
             );
-        let id = run_unlimited(
-            &mut self.search,
-            &mut ClosureGraph::new(&mut self.successors),
-            strategy,
-        )?;
+        let id =
+            run_unlimited(&mut self.search, &SuccessorFn::new(&mut self.successors), strategy)?;
         let arena = &self.search.arena;
         let parent = arena.get_parent(id).map(|parent| arena[parent].state.clone());
         Some(DijkstraReachableItem {

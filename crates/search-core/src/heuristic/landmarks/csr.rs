@@ -1,14 +1,10 @@
 //! An explicit weighted graph in compressed sparse row form.
 
-use crate::best_first::BestFirst;
-use crate::best_first::textbook::order_by_g;
+use crate::best_first::dijkstra::Dijkstra;
 use crate::collections::state_table::NodeId;
 use crate::cost::{CostValue, compare};
-use crate::graph::ProblemGraph;
 use crate::limits::SearchLimits;
-use crate::meter::Meter;
 use crate::problem::{Flow, Indexed, Problem, Visitor};
-use crate::storage::Dense;
 
 /// The adjacency lists are sorted, so equal graphs compare equal.
 #[derive(PartialEq)]
@@ -73,18 +69,9 @@ impl<C: CostValue> Csr<C> {
     /// The distance from the nearest of `sources` to each vertex, or infinity.
     pub(super) fn compute_distances(&self, sources: &[NodeId]) -> Vec<C> {
         let mut distances = vec![C::infinity(); self.state_count()];
-        let limits = SearchLimits::NONE;
-        let meter = &mut Meter::start(&limits);
-        let mut strategy = order_by_g(|_, node, _| {
-            distances[node.state as usize] = node.g;
-            Ok(())
-        });
-        let (mut search, mut graph) = (BestFirst::new(), ProblemGraph::<_, Dense, C>::new(self));
-        // There is no limit, and the costs have been validated.
-        let _ = search
-            .restart(&graph, sources.iter().copied(), &mut strategy, meter)
-            .and_then(|()| search.run(&mut graph, &mut strategy, meter));
-        drop(strategy);
+        let tree =
+            Dijkstra::new(self).dense().build_tree(sources.iter().copied(), &SearchLimits::NONE);
+        tree.iter().for_each(|(&vertex, distance)| distances[vertex as usize] = distance);
         distances
     }
 }

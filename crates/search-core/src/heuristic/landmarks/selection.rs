@@ -3,7 +3,6 @@
 use super::csr::Csr;
 use crate::collections::state_table::NodeId;
 use crate::cost::{CostError, NumericCost};
-use crate::graph::ProblemGraph;
 use crate::heuristic::state_graph::StateGraph;
 use crate::heuristic::table_format::Fingerprint;
 use crate::limits::SearchLimits;
@@ -27,8 +26,9 @@ impl<C: NumericCost> EdgeList<C> {
         problem: &P,
         roots: impl IntoIterator<Item = P::State>,
     ) -> Result<Self, CostError<C>> {
-        let (keys, limits) = (ProblemGraph::<P, Dense, C>::new(problem), SearchLimits::NONE);
-        let graph = StateGraph::enumerate(problem, &keys, roots, &mut Meter::start(&limits))?;
+        let limits = SearchLimits::NONE;
+        let graph =
+            StateGraph::<_, _, C, Dense>::enumerate(problem, roots, &mut Meter::start(&limits))?;
         assert!(graph.stopped_by.is_none(), "landmarks need fewer than 2^31 reachable states");
         let indices: Vec<_> = graph.iter_states().map(|(_, state)| problem.index(state)).collect();
         let mut fingerprint = Fingerprint::new(problem.state_count());
