@@ -145,7 +145,6 @@ impl<C: fmt::Debug> CostError<C> {
 pub(crate) type CheckedSum<C> = Result<Option<C>, CostError<C>>;
 
 /// Computes the g-value after a move of `cost` from a node with g-value `g`.
-#[inline(always)]
 pub(crate) fn add_move_cost<C: CostValue>(g: C, cost: C) -> CheckedSum<C> {
     match g.checked_add(cost) {
         Some(sum) if cost >= C::zero() => Ok(Some(sum)),
@@ -155,7 +154,6 @@ pub(crate) fn add_move_cost<C: CostValue>(g: C, cost: C) -> CheckedSum<C> {
 }
 
 /// Computes the f-value `g + h`. A negative `h` counts as zero.
-#[inline(always)]
 pub(crate) fn add_heuristic<C: CostValue>(g: C, h: C) -> CheckedSum<C> {
     match g.checked_add(h) {
         Some(sum) if h >= C::zero() => Ok(Some(sum)),
@@ -167,7 +165,6 @@ pub(crate) fn add_heuristic<C: CostValue>(g: C, h: C) -> CheckedSum<C> {
 
 /// Computes the f-value `g + h` as the [`prelude`](crate::prelude) does. A negative `h` is added,
 /// and a sum that overflows saturates, unless the largest `h` marks a dead end.
-#[inline(always)]
 pub(crate) fn add_signed_heuristic<C: CostValue>(g: C, h: C) -> CheckedSum<C> {
     match g.checked_add(h) {
         Some(sum) => Ok(Some(sum)),
@@ -176,7 +173,6 @@ pub(crate) fn add_signed_heuristic<C: CostValue>(g: C, h: C) -> CheckedSum<C> {
     }
 }
 
-#[inline(always)]
 fn classify_overflow<C: CostValue>(left: C, right: C) -> CheckedSum<C> {
     std::hint::cold_path();
     if is_infinite(right) { Ok(None) } else { Err(CostError::Overflow(left, right)) }
@@ -188,17 +184,14 @@ pub(crate) fn is_infinite<C: CostValue>(value: C) -> bool {
     value == C::infinity() && C::zero().checked_add(value).is_none()
 }
 
-#[inline(always)]
 pub(crate) fn saturating_add<C: CostValue>(left: C, right: C) -> C {
     left.checked_add(right).unwrap_or(C::infinity())
 }
 
-#[inline(always)]
 pub(crate) fn min<C: CostValue>(left: C, right: C) -> C {
     if right < left { right } else { left }
 }
 
-#[inline(always)]
 pub(crate) fn max<C: CostValue>(left: C, right: C) -> C {
     if right > left { right } else { left }
 }

@@ -21,13 +21,11 @@ impl<C: CostValue> Threshold<C> {
     }
 
     /// The bound minus `g`.
-    #[inline(always)]
     pub(crate) fn compute_budget(&self, g: C) -> C {
         self.bound.saturating_sub(g)
     }
 
     /// Whether `f` is within the bound. If not, it is recorded as pruned.
-    #[inline(always)]
     pub(crate) fn check(&mut self, f: C) -> bool {
         let is_pruned = self.bound < f;
         if is_pruned {
@@ -40,7 +38,6 @@ impl<C: CostValue> Threshold<C> {
     /// recorded as pruned at the largest cost.
     ///
     /// Panics if an operand was invalid.
-    #[inline(always)]
     pub(crate) fn resolve_sum(&mut self, sum: CheckedSum<C>) -> Option<C> {
         match sum {
             Ok(sum) => sum,
@@ -53,12 +50,10 @@ impl<C: CostValue> Threshold<C> {
     }
 
     /// [`check`](Self::check) for `g + h`.
-    #[inline(always)]
     pub(crate) fn check_sum(&mut self, g: C, h: C) -> bool {
         self.resolve_sum(add_heuristic(g, h)).is_some_and(|f| self.check(f))
     }
 
-    #[inline(always)]
     pub(crate) fn record_pruned(&mut self, f: C) {
         self.min_pruned_f = min(self.min_pruned_f, f);
         self.has_pruned = true;

@@ -38,17 +38,14 @@ pub(crate) struct LowestF<C> {
 impl<C: CostValue> Priority<C> for LowestF<C> {
     type Key = C;
 
-    #[inline(always)]
     fn compute_key(&self, _: C, _: C, f: C) -> C {
         max(f, self.min_f)
     }
 
-    #[inline(always)]
     fn compute_lower_bound(&self, min_key: C) -> C {
         min_key
     }
 
-    #[inline(always)]
     fn is_acceptable(&self, cost: C, min_key: C, lower_bound: C) -> bool {
         cost <= max(min_key, lower_bound)
     }
@@ -137,7 +134,7 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> Strategy<P, C> for BranchAndBo
         Ok(f.map(|f| self.priority.compute_key(g, h, f)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn select(
         &mut self,
         OpenEntry { key, .. }: OpenEntry<Self::Key>,

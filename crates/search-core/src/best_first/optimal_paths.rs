@@ -115,7 +115,7 @@ where
         (self.compute_f)(state, g)
     }
 
-    #[inline(always)]
+    #[inline]
     fn select(
         &mut self,
         OpenEntry { key, id }: OpenEntry<C>,

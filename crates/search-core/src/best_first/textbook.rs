@@ -48,7 +48,7 @@ where
         (self.compute_f)(state, g)
     }
 
-    #[inline(always)]
+    #[inline]
     fn select(
         &mut self,
         entry: OpenEntry<C>,

@@ -153,12 +153,10 @@ struct WeightedF(f64);
 impl<C: NumericCost> Priority<C> for WeightedF {
     type Key = f64;
 
-    #[inline(always)]
     fn compute_key(&self, g: C, h: C, _: C) -> f64 {
         (g.to_f64() + self.0 * h.to_f64().max(0.0)).min(f64::MAX)
     }
 
-    #[inline(always)]
     fn compute_lower_bound(&self, min_key: f64) -> C {
         /// Integer costs give exact keys below this, since a weight has 10 fractional bits.
         const MAX_EXACT_KEY: f64 = (1_u64 << 43) as f64;
@@ -167,7 +165,6 @@ impl<C: NumericCost> Priority<C> for WeightedF {
         C::from_f64(if C::IS_INTEGER { bound.ceil() } else { bound })
     }
 
-    #[inline(always)]
     fn is_acceptable(&self, cost: C, min_key: f64, _: C) -> bool {
         cost.to_f64() <= min_key
     }

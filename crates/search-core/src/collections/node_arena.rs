@@ -27,12 +27,10 @@ pub(crate) struct Node<S, G> {
 
 impl<S, G> Node<S, G> {
     /// Whether the node has been expanded at its current g-value.
-    #[inline(always)]
     pub(crate) fn is_closed(&self) -> bool {
         self.link & CLOSED_FLAG != 0
     }
 
-    #[inline(always)]
     pub(crate) fn close(&mut self) {
         self.link |= CLOSED_FLAG;
     }
@@ -91,13 +89,11 @@ impl<S: Clone, M: Clone, G, T> NodeArena<S, M, G, T> {
         self.max_len = max_len.min(MAX_NODE_COUNT);
     }
 
-    #[inline(always)]
     pub(crate) fn nodes(&self) -> &[Node<S, G>] {
         &self.nodes
     }
 
     /// The id of the next node to be added.
-    #[inline(always)]
     pub(crate) fn next_id(&self) -> NodeId {
         self.nodes.len() as NodeId
     }
@@ -122,14 +118,13 @@ impl<S: Clone, M: Clone, G, T> NodeArena<S, M, G, T> {
     }
 
     /// Returns the id of the next node, or an error if the arena is full.
-    #[inline(always)]
     pub(crate) fn check_capacity(&self) -> Result<NodeId, Limit> {
         if self.nodes.len() < self.max_len { Ok(self.next_id()) } else { Err(Limit::States) }
     }
 
     /// Appends a node without indexing it. `edge` is its parent and move, or `None` for a root.
     /// All roots must be added first.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(
         &mut self,
         state: S,
@@ -149,7 +144,7 @@ impl<S: Clone, M: Clone, G, T> NodeArena<S, M, G, T> {
     }
 
     /// Indexes the last node at the `vacancy` that [`find`](Self::find) returned for its state.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn index_last<P: Problem<C, State = S>, C: CostValue>(
         &mut self,
         problem: &P,
@@ -195,7 +190,6 @@ impl<S: Clone, M: Clone, G, T> NodeArena<S, M, G, T> {
     }
 
     /// Replaces the non-root node `id` by an open one with an equal `state`.
-    #[inline(always)]
     pub(crate) fn reparent(&mut self, id: NodeId, state: S, g: G, parent: NodeId, mv: M) {
         self.moves[(id - self.root_count) as usize] = mv;
         self[id] = Node { state, g, link: parent };
@@ -246,14 +240,12 @@ fn collect_reversed<T>(items: impl Iterator<Item = T>) -> Vec<T> {
 impl<S, M, G, T> Index<NodeId> for NodeArena<S, M, G, T> {
     type Output = Node<S, G>;
 
-    #[inline(always)]
     fn index(&self, id: NodeId) -> &Node<S, G> {
         &self.nodes[id as usize]
     }
 }
 
 impl<S, M, G, T> IndexMut<NodeId> for NodeArena<S, M, G, T> {
-    #[inline(always)]
     fn index_mut(&mut self, id: NodeId) -> &mut Node<S, G> {
         &mut self.nodes[id as usize]
     }

@@ -73,7 +73,7 @@ impl<K: Copy + PartialOrd, C: CostValue> OpenList<K, C> {
     }
 
     /// Removes the first entry. `get_g` returns the current g-value of a node.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pop(&mut self, get_g: impl Fn(NodeId) -> C) -> Option<OpenEntry<K>> {
         if self.front.is_empty() {
             self.refill_front(get_g);
@@ -151,7 +151,6 @@ impl<K: Copy + PartialOrd, C: CostValue> OpenList<K, C> {
 }
 
 /// Whether an entry with the first key and g-value is popped strictly before one with the second.
-#[inline(always)]
 fn precedes<K: PartialOrd, C: PartialOrd>((key, g): (K, C), (other_key, other_g): (K, C)) -> bool {
     key <= other_key && (key < other_key || g > other_g)
 }

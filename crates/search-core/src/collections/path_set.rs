@@ -24,7 +24,7 @@ impl PathSet {
 
     /// Appends `state` and returns `true`, unless it is on the path. `is_at(depth)` compares it with
     /// the state at `depth`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, state: &impl Hash, is_at: impl Fn(usize) -> bool) -> bool {
         let hash = hash_state(state);
         // Chains are selected by the low bits, which must depend on both ends of the hash.

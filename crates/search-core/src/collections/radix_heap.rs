@@ -33,7 +33,7 @@ impl<T> RadixHeap<T> {
     }
 
     /// `key` must be at least [`min_key`](Self::min_key).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, key: u32, item: T) {
         let Some(bucket_index) = (key ^ self.min_key).checked_ilog2() else {
             return self.stack.push(item);
@@ -43,7 +43,7 @@ impl<T> RadixHeap<T> {
     }
 
     /// Removes the newest item whose key is [`min_key`](Self::min_key).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pop(&mut self) -> Option<T> {
         self.stack.pop()
     }

@@ -17,7 +17,7 @@ const FIBONACCI_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 const FIELD_MULTIPLIER: u64 = 0x6a09_e667_f3bc_c909;
 
 /// Returns a hash whose high bits select a block, and whose low bits are the offset.
-#[inline(always)]
+#[inline]
 pub(crate) fn hash_state(state: &impl Hash) -> u64 {
     let mut hasher = StateHasher::default();
     state.hash(&mut hasher);
@@ -33,14 +33,14 @@ struct StateHasher {
 }
 
 /// The rotation lets the high bits of a word affect every bit of the hash.
-#[inline(always)]
+#[inline]
 fn mix_word(hash: u64, word: u64) -> u64 {
     hash.rotate_left(26).wrapping_add(word).wrapping_mul(FIELD_MULTIPLIER)
 }
 
 macro_rules! forward_writes {
     ($($method:ident: $integer:ty),*) => {$(
-        #[inline(always)]
+        #[inline]
         fn $method(&mut self, value: $integer) {
             self.write_u64(value as u64);
         }
@@ -49,7 +49,7 @@ macro_rules! forward_writes {
 
 #[allow(clippy::cast_lossless, reason = "lossless for only some of the types")]
 impl Hasher for StateHasher {
-    #[inline(always)]
+    #[inline]
     fn write_u64(&mut self, word: u64) {
         self.lanes = [self.lanes[1], mix_word(self.lanes[0], self.last_word)];
         self.last_word = word;
@@ -57,14 +57,14 @@ impl Hasher for StateHasher {
 
     forward_writes!(write_u8: u8, write_u16: u16, write_u32: u32, write_usize: usize);
 
-    #[inline(always)]
+    #[inline]
     fn write(&mut self, bytes: &[u8]) {
         let mut hasher = FxHasher::default();
         hasher.write(bytes);
         self.write_u64(hasher.finish());
     }
 
-    #[inline(always)]
+    #[inline]
     fn finish(&self) -> u64 {
         let block = self.last_word >> OFFSET_MASK.count_ones();
         let prefix_hash = mix_word(self.lanes[0], 0).wrapping_add(self.lanes[1]);

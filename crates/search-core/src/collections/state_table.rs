@@ -61,7 +61,7 @@ impl StateTable {
         Self { slots: Vec::new(), base: 0, shift: 0, tag_mask: 0, capacity: MAX_SCAN_LEN as usize }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn capacity(&self) -> usize {
         self.capacity
     }
@@ -89,7 +89,7 @@ impl StateTable {
     }
 
     /// Finds the id at `index`, if it is below `node_count`. A stale slot wraps to a larger id.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn find_dense(&self, index: u64, node_count: usize) -> Result<NodeId, Vacancy> {
         let slot_index = index as usize;
         let id = self.slots[slot_index].wrapping_sub(self.base);
@@ -141,7 +141,7 @@ impl StateTable {
 
     /// Stores `id` in its home slot. The previous entry moves to the empty slot, which its own probe
     /// sequence reaches, because all sequences have the same stride.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn insert(&mut self, vacancy: Vacancy, id: NodeId) {
         if let Some(&displaced) = self.slots.get(vacancy.home_index) {
             self.slots[vacancy.empty_index] = displaced;

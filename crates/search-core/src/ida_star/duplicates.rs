@@ -46,7 +46,7 @@ impl<P: Problem<C>, C: CostValue> DuplicatePolicy<P, C> for NoCycleCheck {
 }
 
 impl<P: Problem<C>, C: CostValue> DuplicateDetector<P, C> for NoCycleCheck {
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, _: &PathNode<P, C>, _: C) -> bool {
         true
     }
@@ -65,7 +65,7 @@ impl<P: Problem<C, State: Eq + Hash>, C: CostValue> DuplicatePolicy<P, C> for Cy
 }
 
 impl<P: Problem<C, State: Eq + Hash>, C: CostValue> DuplicateDetector<P, C> for PathSet {
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, node: &PathNode<P, C>, _: C) -> bool {
         let get_ancestor = |depth| node.iter_ancestors().nth(node.depth - depth);
         self.push(node.state, |depth| {
@@ -73,7 +73,6 @@ impl<P: Problem<C, State: Eq + Hash>, C: CostValue> DuplicateDetector<P, C> for 
         })
     }
 
-    #[inline(always)]
     fn leave(&mut self, node: &PathNode<P, C>, _: C) {
         self.truncate(node.depth);
     }

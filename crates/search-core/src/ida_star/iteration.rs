@@ -181,17 +181,14 @@ impl<P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T> Visitor<P, C>
         self.iteration.visit_node(&PathNode { state: &edge.1, g, depth, parent })
     }
 
-    #[inline(always)]
     fn affords(&mut self, at_least: C) -> bool {
         self.iteration.threshold.check_sum(self.g, at_least)
     }
 
-    #[inline(always)]
     fn remaining(&self) -> C {
         self.iteration.threshold.compute_budget(self.g)
     }
 
-    #[inline(always)]
     fn last_move(&self) -> Option<&P::Move> {
         self.node.parent.filter(|_| !D::MERGES_PATHS).map(|(mv, _)| mv)
     }
