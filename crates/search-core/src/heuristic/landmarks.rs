@@ -36,48 +36,16 @@ struct Block([f32; BLOCK_LEN]);
 /// # Examples
 ///
 /// ```
-/// use search_core::{Flow, Indexed, Landmarks, Problem, Searcher, Visitor};
+/// use search_core::{FromFn, Landmarks, prelude::astar};
 ///
-/// struct Route<'a> {
-///     roads: &'a [Vec<(usize, u64)>],
-///     landmarks: Option<&'a Landmarks<u64>>,
-///     goal: usize,
-/// }
-///
-/// impl Problem<u64> for Route<'_> {
-///     type State = usize;
-///     type Move = usize;
-///
-///     fn is_goal(&self, &town: &usize) -> bool {
-///         town == self.goal
-///     }
-///
-///     fn estimate(&self, &town: &usize) -> u64 {
-///         self.landmarks.map_or(0, |landmarks| landmarks.lower_bound(town, self.goal))
-///     }
-///
-///     fn expand(&self, &town: &usize, search: &mut impl Visitor<Self, u64>) -> Flow {
-///         self.roads[town].iter().try_for_each(|&(next, cost)| search.visit(next, cost, next))
-///     }
-/// }
-///
-/// impl Indexed<u64> for Route<'_> {
-///     fn state_count(&self) -> usize {
-///         self.roads.len()
-///     }
-///
-///     fn index(&self, &town: &usize) -> usize {
-///         town
-///     }
-/// }
-///
-/// let roads = [vec![(1, 7), (2, 2)], vec![(3, 1)], vec![(1, 3), (3, 8)], vec![(0, 4)]];
-/// let graph = Route { roads: &roads, landmarks: None, goal: 0 };
+/// let roads = [vec![(1, 7_u64), (2, 2)], vec![(3, 1)], vec![(1, 3), (3, 8)], vec![(0, 4)]];
+/// let successors = |&town: &usize| roads[town].iter().copied();
+/// let graph = FromFn::new(successors, |_| 0, |_| false).indexed(roads.len(), |&town| town);
 /// let landmarks = Landmarks::build(&graph, 0..roads.len(), 4)?;
 /// let landmarks = Landmarks::from_bytes(&graph, 0..roads.len(), &landmarks.to_bytes())?;
 ///
-/// let route = Route { landmarks: Some(&landmarks), goal: 3, ..graph };
-/// assert_eq!(Searcher::dense().solve(&route, [0])?.outcome.solved().unwrap().cost, 6);
+/// let found = astar(&0, successors, |&town| landmarks.lower_bound(town, 3), |&town| town == 3);
+/// assert_eq!(found, Some((vec![0, 2, 1, 3], 6)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
