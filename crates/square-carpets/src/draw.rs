@@ -20,8 +20,9 @@ const MAX_STEPWISE_SIDE: usize = 64;
 ///
 /// A floor of up to 64x64 is drawn step by step. In the text, `.` is a flawless panel, `#` is an
 /// uncovered one, and each carpet is a letter, in uppercase in the step that adds it. Each caption
-/// ends with the number of carpets so far (g), the textbook heuristic (h) and their sum (f). Here h
-/// is the number of uncovered panels divided by the area of the floor's largest square, rounded up.
+/// ends with the number of carpets so far (g), the textbook heuristic (h) and their sum (f). The
+/// forced carpets come first, as in the [textbook](crate::textbook) search, and until they are all
+/// drawn, h includes the rest of them.
 ///
 /// A larger floor gets one frame of the final cover, in which flawless panels are dark and the
 /// color shows a carpet's size. Its text is a map of the carpet sizes, of at most 64x32 characters,
@@ -40,7 +41,7 @@ pub fn draw(floor: &Floor, solution: &Solution) -> Result<Storyboard, DrawError>
     let mut squares: Vec<Square> = solution.squares().collect();
     squares.sort_unstable();
     let frames = if width.max(height) <= MAX_STEPWISE_SIDE {
-        steps::draw_frames(floor, &squares)
+        steps::draw_frames(floor, squares)
     } else {
         vec![overview::draw_frame(floor, squares)]
     };

@@ -4,6 +4,7 @@ use judge_text::draw::{Frame, Ink, Shape};
 use search_core::{Cost, Limits, Meter, Problem};
 
 use super::{to_point, to_rectangle};
+use crate::preprocess::forcing::Forcing;
 use crate::preprocess::maximal::find_maximal_squares;
 use crate::puzzle::Floor;
 use crate::rules::Square;
@@ -12,10 +13,15 @@ use crate::textbook::CoverProblem;
 /// A frame adds several carpets if one per frame would draw more panels than this in total.
 const MAX_PANELS_DRAWN: usize = 10_000;
 
-pub(super) fn draw_frames(floor: &Floor, squares: &[Square]) -> Vec<Frame> {
-    let mut uncovered = floor.to_grid().into_owned();
-    let maximal = find_maximal_squares(&uncovered, &mut Meter::start(&Limits::NONE));
-    let problem = CoverProblem::new(maximal.expect("no limit is set"));
+pub(super) fn draw_frames(floor: &Floor, mut squares: Vec<Square>) -> Vec<Frame> {
+    let (scratched, meter) = (floor.to_grid(), &mut Meter::start(&Limits::NONE));
+    let Forcing { mut forced, candidates, mut uncovered } = find_maximal_squares(&scratched, meter)
+        .and_then(|maximal| Forcing::new(&scratched, maximal, meter))
+        .expect("no limit is set");
+    let problem = CoverProblem::new(candidates);
+    // The textbook search selects the forced squares first.
+    squares.sort_by_cached_key(|square| !forced.contains(square));
+    let squares = &squares;
 
     // The frame that adds `squares[start..end]`.
     let mut draw_frame = |start: usize, end: usize| {
@@ -24,8 +30,12 @@ pub(super) fn draw_frames(floor: &Floor, squares: &[Square]) -> Vec<Frame> {
             [Square { row, column, side }] => format!("{end}. {side}x{side} at {row},{column}"),
             _ => format!("Carpets {} to {end}", start + 1),
         };
-        squares[start..end].iter().for_each(|&square| uncovered.remove(square));
-        let (g_value, h_value) = (end as Cost, problem.estimate(&uncovered));
+        for &square in &squares[start..end] {
+            uncovered.remove(square);
+            // Each forced square has a panel that only a carpet within it can cover.
+            forced.retain(|&outer| !is_within(square, outer));
+        }
+        let (g_value, h_value) = (end as Cost, forced.len() as Cost + problem.estimate(&uncovered));
         Frame {
             caption: format!("{step}  g={g_value} h={h_value} f={}", g_value + h_value),
             lines: draw_text(floor, &squares[..end], start),
@@ -40,6 +50,12 @@ pub(super) fn draw_frames(floor: &Floor, squares: &[Square]) -> Vec<Frame> {
         frames.push(draw_frame(start, squares.len().min(start + batch_size)));
     }
     frames
+}
+
+fn is_within(inner: Square, outer: Square) -> bool {
+    [(inner.rows(), outer.rows()), (inner.columns(), outer.columns())]
+        .iter()
+        .all(|(inner, outer)| outer.start <= inner.start && inner.end <= outer.end)
 }
 
 /// The text of `floor` with `squares`, of which those from index `first_new` are new.
