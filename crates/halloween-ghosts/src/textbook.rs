@@ -1,11 +1,12 @@
 //! The textbook method: A* over the joint configurations of all ghosts.
 //!
 //! A state is a triple of cells in 24 bits, and has up to 125 successors. The heuristic is the
-//! maximum single-agent distance to a goal. It is consistent, because a step changes each distance
-//! by at most 1.
+//! maximum single-agent distance to a goal. It is admissible, because every ghost must reach its
+//! goal and a step shortens each distance by at most 1, which also makes it consistent.
 
 use search_core::{
-    AStar, BreadthFirst, Cost, DEAD_END, Flow, Indexed, Limits, PathOf, Problem, Report, Visitor,
+    AStar, Algorithm, BreadthFirst, Cost, DEAD_END, Flow, IdaStar, Indexed, Limits, Observer,
+    PathOf, Problem, Report, SearchOptions, Uninformed, Visitor,
 };
 
 use crate::grid::graph::{Distances, GridGraph, UNREACHABLE, VertexIndex};
@@ -25,6 +26,38 @@ pub fn solve_uninformed(maze: &Maze, limits: &Limits) -> Report<Solution> {
     let report =
         BreadthFirst::new(&Haunt::new(maze)).dense().solve_within(Triple::starts(maze), limits);
     report.map(|path| convert_to_solution(maze, path))
+}
+
+/// Solves `maze` by the search that `options` select, and passes each event to `observer`.
+///
+/// IDA* prunes only cycles, and exponentially many paths lead to each state. So it finishes only
+/// mazes that a few steps solve.
+pub fn solve_observed(
+    maze: &Maze,
+    options: SearchOptions,
+    limits: &Limits,
+    observer: &mut impl Observer<Triple, Triple>,
+) -> Report<Solution> {
+    let (problem, start) = (Haunt::new(maze), Triple::starts(maze));
+    let report = if options.is_informed {
+        run_search(&problem, start, options.algorithm, limits, observer)
+    } else {
+        run_search(&Uninformed(problem), start, options.algorithm, limits, observer)
+    };
+    report.map(|path| convert_to_solution(maze, path))
+}
+
+fn run_search(
+    problem: &impl Indexed<State = Triple, Move = Triple>,
+    start: Triple,
+    algorithm: Algorithm,
+    limits: &Limits,
+    observer: &mut impl Observer<Triple, Triple>,
+) -> Report<PathOf<Haunt>> {
+    match algorithm {
+        Algorithm::AStar => AStar::new(problem).dense().solve_observed(start, limits, observer),
+        Algorithm::IdaStar => IdaStar::new(problem).solve_observed(start, limits, observer),
+    }
 }
 
 fn convert_to_solution(maze: &Maze, mut path: PathOf<Haunt>) -> Solution {

@@ -18,12 +18,13 @@ pub(crate) mod weighted;
 
 use self::strategy::{Interrupt, Strategy, Tie};
 use self::textbook::order_by_g;
-use crate::collections::node_arena::{INITIAL_CAPACITY, NodeArena};
+use crate::collections::node_arena::{INITIAL_CAPACITY, Node, NodeArena};
 use crate::collections::open_list::{OpenEntry, OpenList};
 use crate::collections::state_table::NodeId;
 use crate::cost::{CostError, CostValue, add_move_cost, saturating_add};
 use crate::limits::SearchLimits;
 use crate::meter::Meter;
+use crate::observer::{Event, GeneratedNode, NodeStatus, Observer, notify};
 use crate::outcome::Path;
 use crate::problem::{Flow, Halt, Problem, Visitor};
 use crate::storage::{Hashed, Storage};
@@ -62,6 +63,7 @@ impl<S: Clone, M: Clone, C: CostValue, T, K: Copy + PartialOrd> BestFirst<S, M, 
         starts: impl IntoIterator<Item = S>,
         strategy: &mut impl Strategy<P, C, Key = K>,
         meter: &mut Meter<C>,
+        observer: &mut impl Observer<S, M, C>,
     ) -> Result<(), Interrupt<C>>
     where
         T: Storage<P, C>,
@@ -78,6 +80,7 @@ impl<S: Clone, M: Clone, C: CostValue, T, K: Copy + PartialOrd> BestFirst<S, M, 
             self.arena.index_last(problem, vacancy);
             let key = strategy.evaluate(problem, id, &self.arena[id].state, C::zero(), meter);
             self.open(id, C::zero(), key)?;
+            notify(observer, || self.describe_node(problem, id, matches!(key, Ok(Some(_)))))?;
         }
         Ok(())
     }
@@ -90,6 +93,7 @@ impl<S: Clone, M: Clone, C: CostValue, T, K: Copy + PartialOrd> BestFirst<S, M, 
         problem: &P,
         strategy: &mut impl Strategy<P, C, Key = K>,
         meter: &mut Meter<C>,
+        observer: &mut impl Observer<S, M, C>,
     ) -> Result<(), Interrupt<C>>
     where
         T: Storage<P, C>,
@@ -97,7 +101,10 @@ impl<S: Clone, M: Clone, C: CostValue, T, K: Copy + PartialOrd> BestFirst<S, M, 
         let mut resumed = self.selected.take();
         while let Some(entry) = resumed.take().or_else(|| self.pop_open()) {
             let node = &mut self.arena[entry.id];
-            let mut result = strategy.select(entry, node, meter).and_then(|()| Ok(meter.expand()?));
+            let mut result = strategy.select(entry, node, meter).and_then(|()| {
+                meter.expand()?;
+                Ok(notify(observer, || Event::Expanded { index: entry.id as usize })?)
+            });
             if result.is_ok() {
                 node.close();
                 let (parent, parent_g) = (entry.id, node.g);
@@ -106,6 +113,7 @@ impl<S: Clone, M: Clone, C: CostValue, T, K: Copy + PartialOrd> BestFirst<S, M, 
                     problem,
                     strategy,
                     meter,
+                    observer,
                     parent,
                     parent_g,
                     generated_count: 0,
@@ -149,6 +157,24 @@ impl<S: Clone, M: Clone, C: CostValue, T, K: Copy + PartialOrd> BestFirst<S, M, 
             Err(error) => return self.defer_overflow(self.arena[id].state.clone(), error),
         }
         Ok(())
+    }
+
+    /// The event of storing the node `id`.
+    fn describe_node(
+        &self,
+        problem: &impl Problem<C, State = S>,
+        id: NodeId,
+        is_open: bool,
+    ) -> Event<'_, S, M, C> {
+        let Node { state, g, .. } = &self.arena[id];
+        let status = match is_open {
+            true => NodeStatus::Open,
+            false if problem.is_goal(state) => NodeStatus::Goal,
+            false => NodeStatus::Pruned,
+        };
+        let parent = self.arena.get_edge(id).map(|(parent, mv)| (parent as usize, mv));
+        let (h, index) = (problem.estimate(state), Some(id as usize));
+        Event::Generated(GeneratedNode { state, parent, g: *g, h, status, index })
     }
 
     /// An overflow matters only if no other path reaches `state`. Other errors interrupt at once.
@@ -201,25 +227,31 @@ impl<S: Clone, M: Clone, C: CostValue, T> BestFirst<S, M, C, T> {
         let (mut search, limits) = (Self::new(), SearchLimits::NONE);
         let strategy = &mut order_by_g(|_, _, _| Ok(()));
         // Without limits or a heuristic, nothing can interrupt it.
-        let _ = search.restart(problem, [start], strategy, &mut Meter::start(&limits));
+        let _ = search.restart(problem, [start], strategy, &mut Meter::start(&limits), &mut ());
         search
     }
 }
 
 /// The expansion of the node `parent`.
-struct Expansion<'a, 'm, P: Problem<C>, C: CostValue, T, X: Strategy<P, C>> {
+struct Expansion<'a, 'm, P: Problem<C>, C: CostValue, T, X: Strategy<P, C>, O> {
     search: &'a mut BestFirst<P::State, P::Move, C, T, X::Key>,
     problem: &'a P,
     strategy: &'a mut X,
     meter: &'a mut Meter<'m, C>,
+    observer: &'a mut O,
     parent: NodeId,
     parent_g: C,
     generated_count: u64,
     result: Result<(), Interrupt<C>>,
 }
 
-impl<P: Problem<C>, C: CostValue, T: Storage<P, C>, X: Strategy<P, C>>
-    Expansion<'_, '_, P, C, T, X>
+impl<
+    P: Problem<C>,
+    C: CostValue,
+    T: Storage<P, C>,
+    X: Strategy<P, C>,
+    O: Observer<P::State, P::Move, C>,
+> Expansion<'_, '_, P, C, T, X, O>
 {
     /// Opens `next` if this edge gives the cheapest path to it so far.
     #[inline(always)]
@@ -231,6 +263,10 @@ impl<P: Problem<C>, C: CostValue, T: Storage<P, C>, X: Strategy<P, C>>
             Err(CostError::Overflow(..)) if let Some(g) = P::get_overflow_cost() => g,
             Err(error) => return search.defer_overflow(next, error),
         };
+        let describe_skipped = |status| {
+            let (parent, h) = (Some((parent as usize, &mv)), problem.estimate(&next));
+            Event::Generated(GeneratedNode { state: &next, parent, g, h, status, index: None })
+        };
         let found = search.arena.find(problem, &next);
         if let Ok(child) = found
             && g >= search.arena[child].g
@@ -238,10 +274,10 @@ impl<P: Problem<C>, C: CostValue, T: Storage<P, C>, X: Strategy<P, C>>
             if g == search.arena[child].g {
                 self.strategy.observe_tie(Tie { parent, child, mv: &mv, g });
             }
-            return Ok(());
+            return Ok(notify(self.observer, || describe_skipped(NodeStatus::Duplicate))?);
         }
         if !self.strategy.check_bound(g, C::zero()) {
-            return Ok(());
+            return Ok(notify(self.observer, || describe_skipped(NodeStatus::Pruned))?);
         }
         let child = found.or_else(|_| search.arena.check_capacity())?;
         // `next` is evaluated before it is stored, because reading it back can stall the load.
@@ -260,12 +296,20 @@ impl<P: Problem<C>, C: CostValue, T: Storage<P, C>, X: Strategy<P, C>>
                 search.move_costs[index] = cost;
             }
         }
-        search.open(child, g, key)
+        search.open(child, g, key)?;
+        Ok(notify(self.observer, || {
+            search.describe_node(problem, child, matches!(key, Ok(Some(_))))
+        })?)
     }
 }
 
-impl<P: Problem<C>, C: CostValue, T: Storage<P, C>, X: Strategy<P, C>> Visitor<P, C>
-    for Expansion<'_, '_, P, C, T, X>
+impl<
+    P: Problem<C>,
+    C: CostValue,
+    T: Storage<P, C>,
+    X: Strategy<P, C>,
+    O: Observer<P::State, P::Move, C>,
+> Visitor<P, C> for Expansion<'_, '_, P, C, T, X, O>
 {
     #[inline(always)]
     fn visit(&mut self, mv: P::Move, cost: C, next: P::State) -> Flow {

@@ -10,10 +10,11 @@ use std::ops::ControlFlow;
 
 use self::duplicates::{CycleCheck, DuplicatePolicy, NoCycleCheck, PathLocal, WithFailures};
 use self::iteration::{Iteration, IterationResult};
-use self::path_node::{PathNode, build_path};
+use self::path_node::{PathNode, break_with_path, build_path};
 use crate::cost::{Cost, CostValue, add_heuristic, max};
 use crate::limits::{Limit, SearchLimits};
 use crate::meter::Meter;
+use crate::observer::{Event, Observer, notify};
 use crate::outcome::{PathOf, Report};
 use crate::problem::Problem;
 use crate::threshold::Threshold;
@@ -105,15 +106,31 @@ impl<'p, P: Problem<C>, R: DuplicatePolicy<P, C>, C: CostValue> IdaStar<'p, P, R
 
     /// Finds an optimal path from `start` to a goal, or stops at one of the `limits`.
     #[inline]
-    #[expect(clippy::needless_pass_by_value, reason = "every search takes its start by value")]
     pub fn solve_within(
         &self,
         start: P::State,
         limits: &SearchLimits<C>,
     ) -> Report<PathOf<P, C>, C> {
+        self.solve_observed(start, limits, &mut ())
+    }
+
+    /// [`solve_within`](Self::solve_within) that passes each event to `observer`.
+    #[inline]
+    #[expect(clippy::needless_pass_by_value, reason = "every search takes its start by value")]
+    pub fn solve_observed(
+        &self,
+        start: P::State,
+        limits: &SearchLimits<C>,
+        observer: &mut impl Observer<P::State, P::Move, C>,
+    ) -> Report<PathOf<P, C>, C> {
         self.run_iterations(&start, limits, |threshold, meter| {
-            let on_goal = &mut |goal: &PathNode<P, C>| ControlFlow::Break(build_path(goal));
-            Iteration::new(self.problem, self.policy.create_detector(), threshold, meter, on_goal)
+            if let Err(limit) =
+                notify(observer, || Event::Iteration { threshold: threshold.bound() })
+            {
+                return IterationResult::Stopped(limit);
+            }
+            let (detector, on_goal) = (self.policy.create_detector(), &mut break_with_path);
+            Iteration::new(self.problem, detector, threshold, meter, on_goal, observer)
                 .search_from(&start)
         })
     }
@@ -154,7 +171,7 @@ impl<'p, P: Problem<C>, R: DuplicatePolicy<P, C>, C: CostValue> IdaStar<'p, P, R
                 each(build_path(goal))
             };
             let detector = self.policy.create_detector();
-            match Iteration::new(self.problem, detector, threshold, meter, on_goal)
+            match Iteration::new(self.problem, detector, threshold, meter, on_goal, &mut ())
                 .search_from(&start)
             {
                 IterationResult::Stopped(limit) => IterationResult::Stopped(limit),

@@ -10,6 +10,7 @@ mod heuristic;
 mod ida_star;
 mod limits;
 mod meter;
+mod observer;
 mod outcome;
 pub mod prelude;
 mod problem;
@@ -39,6 +40,7 @@ pub use ida_star::duplicates::{
 };
 pub use limits::{Limit, Limits, Progress, SearchLimits};
 pub use meter::Meter;
+pub use observer::{Algorithm, Event, GeneratedNode, NodeStatus, Observer, SearchOptions};
 pub use outcome::{Outcome, Path, PathOf, Report};
 #[doc(no_inline)]
 pub use prelude::NodeRefs;

@@ -63,7 +63,7 @@ fn run_unlimited<P: Problem<C, State: Eq + Hash, Move = ()>, C: CostValue>(
     problem: &P,
     mut strategy: impl Strategy<P, C, Key = C>,
 ) -> Option<NodeId> {
-    match search.run(problem, &mut strategy, &mut Meter::start(&SearchLimits::NONE)) {
+    match search.run(problem, &mut strategy, &mut Meter::start(&SearchLimits::NONE), &mut ()) {
         Ok(()) => search.find_overflow(problem).map(|error| error.panic()),
         Err(Interrupt::Terminated) => search.selected.map(|entry| entry.id),
         Err(Interrupt::InvalidCost(error)) => error.panic(),

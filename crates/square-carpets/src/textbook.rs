@@ -2,11 +2,14 @@
 //!
 //! Some square must cover the first uncovered panel, so a state's moves are the squares over that
 //! panel. The heuristic is the number of uncovered panels divided by the area of the largest
-//! square, rounded up. It is admissible, because no move covers more than that area.
+//! of those other squares, rounded up. It is admissible, because no move covers more than that
+//! area.
+
+use std::ops::ControlFlow;
 
 use search_core::{
-    Cost, Flow, IdaStar, Limit, Limits, Meter, Outcome, Problem, Progress, Report, Uninformed,
-    Visitor,
+    AStar, Algorithm, Cost, Event, Flow, GeneratedNode, IdaStar, Limit, Limits, Meter, Observer,
+    Outcome, Problem, Progress, Report, SearchOptions, Uninformed, Visitor,
 };
 
 use crate::bitset::grid::Grid;
@@ -17,20 +20,30 @@ use crate::puzzle::Floor;
 use crate::rules::Square;
 use crate::solution::Solution;
 
-/// The maximum total size of the states on the search path.
-const MAX_PATH_BYTES: usize = 48 << 20;
+/// The maximum total size of the states that a search stores.
+const MAX_STATE_BYTES: usize = 48 << 20;
 
 /// Finds a minimum cover of `floor` by IDA*, within `limits`. Few floors much larger than 10x10
 /// finish.
 ///
 /// It stops with [`Limit::States`] before the states on its path would exceed 48 MB.
 pub fn solve(floor: &Floor, limits: &Limits) -> Report<Solution> {
-    solve_with_wrapper(floor, limits, |problem| problem)
+    solve_observed(
+        floor,
+        SearchOptions { algorithm: Algorithm::IdaStar, is_informed: true },
+        limits,
+        &mut (),
+    )
 }
 
 /// Solves `floor` within `limits` like [`solve`], but with a heuristic of 0, as a baseline.
 pub fn solve_uninformed(floor: &Floor, limits: &Limits) -> Report<Solution> {
-    solve_with_wrapper(floor, limits, Uninformed)
+    solve_observed(
+        floor,
+        SearchOptions { algorithm: Algorithm::IdaStar, is_informed: false },
+        limits,
+        &mut (),
+    )
 }
 
 /// The problem of covering a set of panels with a minimum subset of `squares`.
@@ -70,15 +83,16 @@ impl Problem for CoverProblem {
     }
 }
 
-/// Selects the forced squares, and runs IDA* on `wrap_problem` of the remaining problem.
-fn solve_with_wrapper<P>(
+/// Covers `floor` by the search that `options` select, and passes each event to `observer`. Its
+/// g-values and thresholds include the forced squares.
+///
+/// It stops with [`Limit::States`] when its stored states reach about 48 MB.
+pub fn solve_observed(
     floor: &Floor,
+    options: SearchOptions,
     limits: &Limits,
-    wrap_problem: fn(CoverProblem) -> P,
-) -> Report<Solution>
-where
-    P: Problem<State = Grid, Move = Square>,
-{
+    observer: &mut impl Observer<(), Square>,
+) -> Report<Solution> {
     let meter = &mut Meter::start(limits);
     let (scratched, mut greedy) = (floor.to_grid(), GreedyFallback::default());
     let mut find_cover = || {
@@ -86,8 +100,12 @@ where
         greedy = GreedyFallback::new(&scratched, &maximal, limits, meter)?;
         let Forcing { mut forced, candidates, uncovered } =
             Forcing::new(&scratched, maximal, meter)?;
-        let problem = wrap_problem(CoverProblem::new(candidates));
-        forced.extend(run_ida_star(&problem, uncovered, limits, meter)?);
+        let (problem, algorithm) = (CoverProblem::new(candidates), options.algorithm);
+        forced.extend(if options.is_informed {
+            run_search(&problem, uncovered, algorithm, limits, meter, observer)?
+        } else {
+            run_search(&Uninformed(problem), uncovered, algorithm, limits, meter, observer)?
+        });
         Ok(forced)
     };
     match find_cover() {
@@ -98,15 +116,14 @@ where
 
 /// Covers `uncovered` within what remains of `limits`. On entry, the lower bound in `meter` must be
 /// the number of forced squares.
-fn run_ida_star<P>(
-    problem: &P,
+fn run_search(
+    problem: &impl Problem<State = Grid, Move = Square>,
     uncovered: Grid,
+    algorithm: Algorithm,
     limits: &Limits,
     meter: &mut Meter,
-) -> Result<Vec<Square>, Limit>
-where
-    P: Problem<State = Grid, Move = Square>,
-{
+    observer: &mut impl Observer<(), Square>,
+) -> Result<Vec<Square>, Limit> {
     let forced_count = meter.lower_bound();
     let forward_progress = limits.progress.map(|callback| {
         move |inner: Progress| {
@@ -115,12 +132,24 @@ where
     });
     let inner_limits = Limits {
         cost: limits.cost.map(|cost| cost - forced_count),
-        states: Some(meter.max_states().min(MAX_PATH_BYTES / size_of_val(uncovered.words()))),
         progress: forward_progress.as_ref().map(|callback| callback as _),
         ..meter.remaining()
     };
-    // Every move covers a panel, so no state repeats on a path.
-    let report = IdaStar::new(problem).without_cycle_check().solve_within(uncovered, &inner_limits);
+    let grid_bytes = size_of_val(uncovered.words());
+    let observer = &mut OffsetObserver { inner: observer, forced_count };
+    let report = match algorithm {
+        Algorithm::AStar => {
+            let search = AStar::new(problem);
+            let limits = search.limit_memory(&inner_limits, MAX_STATE_BYTES, grid_bytes);
+            search.solve_observed(uncovered, &limits, observer)
+        }
+        Algorithm::IdaStar => {
+            let states = Some(meter.max_states().min(MAX_STATE_BYTES / grid_bytes));
+            // Every move covers a panel, so no state repeats on a path.
+            let search = IdaStar::new(problem).without_cycle_check();
+            search.solve_observed(uncovered, &Limits { states, ..inner_limits }, observer)
+        }
+    };
     meter.add(report.stats);
     match report.outcome {
         Outcome::Solved(path) => Ok(path.moves),
@@ -129,6 +158,29 @@ where
             Err(by)
         }
         Outcome::Unsolvable => unreachable!("the maximal squares cover every scratched panel"),
+    }
+}
+
+/// Adds the forced squares to the costs in each event, and omits the state.
+struct OffsetObserver<'a, O> {
+    inner: &'a mut O,
+    forced_count: Cost,
+}
+
+impl<O: Observer<(), Square>> Observer<Grid, Square> for OffsetObserver<'_, O> {
+    const IS_ENABLED: bool = O::IS_ENABLED;
+
+    fn observe(&mut self, event: Event<Grid, Square>) -> ControlFlow<()> {
+        self.inner.observe(match event {
+            Event::Iteration { threshold } => {
+                Event::Iteration { threshold: self.forced_count + threshold }
+            }
+            Event::Generated(GeneratedNode { parent, g, h, status, index, .. }) => {
+                let g = self.forced_count + g;
+                Event::Generated(GeneratedNode { state: &(), parent, g, h, status, index })
+            }
+            Event::Expanded { index } => Event::Expanded { index },
+        })
     }
 }
 

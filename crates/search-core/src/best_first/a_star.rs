@@ -6,6 +6,7 @@ use super::optimal_paths::{OptimalPaths, find_optimal_paths};
 use super::searcher::Searcher;
 use crate::cost::{Cost, CostValue, add_heuristic};
 use crate::limits::SearchLimits;
+use crate::observer::Observer;
 use crate::outcome::{PathOf, Report};
 use crate::problem::{Indexed, Problem};
 use crate::storage::{Dense, Hashed, Storage};
@@ -70,6 +71,21 @@ impl<P: Problem<C>, S: Storage<P, C>, C: CostValue> AStar<'_, P, S, C> {
         Self { initial_lower_bound: bound, ..self }
     }
 
+    /// Returns `limits` with a state limit at which this search uses about `max_bytes`, unless
+    /// theirs is lower. Each state owns `heap_bytes` beyond its own size.
+    pub fn limit_memory<'a>(
+        &self,
+        limits: &SearchLimits<'a, C>,
+        max_bytes: usize,
+        heap_bytes: usize,
+    ) -> SearchLimits<'a, C> {
+        /// The parent link, the hash, the table slots and the open-list entry of a node.
+        const OVERHEAD_BYTES: usize = 40;
+        let node_bytes = size_of::<(P::State, P::Move, [C; 2])>() + OVERHEAD_BYTES + heap_bytes;
+        let max_states = limits.states.unwrap_or(usize::MAX).min(max_bytes / node_bytes);
+        SearchLimits { states: Some(max_states), ..*limits }
+    }
+
     /// Finds an optimal path from `start` to a goal.
     pub fn solve(&self, start: P::State) -> Report<PathOf<P, C>, C> {
         self.solve_within(start, &SearchLimits::NONE)
@@ -81,11 +97,21 @@ impl<P: Problem<C>, S: Storage<P, C>, C: CostValue> AStar<'_, P, S, C> {
         start: P::State,
         limits: &SearchLimits<C>,
     ) -> Report<PathOf<P, C>, C> {
+        self.solve_observed(start, limits, &mut ())
+    }
+
+    /// [`solve_within`](Self::solve_within) that passes each event to `observer`.
+    pub fn solve_observed(
+        &self,
+        start: P::State,
+        limits: &SearchLimits<C>,
+        observer: &mut impl Observer<P::State, P::Move, C>,
+    ) -> Report<PathOf<P, C>, C> {
         let mut searcher = Searcher::<_, _, C, S>::default();
         let max_cost = limits.cost.unwrap_or(C::infinity());
+        searcher.start_bounded(self.problem, [start], self.initial_lower_bound, max_cost, observer);
         searcher
-            .start_bounded(self.problem, [start], self.initial_lower_bound, max_cost)
-            .and_then(|()| searcher.resume(self.problem, limits))
+            .resume_observed(self.problem, limits, observer)
             .unwrap_or_else(|error| error.panic())
     }
 

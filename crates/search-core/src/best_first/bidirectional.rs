@@ -138,7 +138,7 @@ impl<'p, P: Problem<C>, T: Storage<P, C>, C: CostValue> Direction<'p, P, T, C> {
             self.expanded_count += 1;
             Ok(())
         });
-        let result = self.search.run(self.problem, &mut strategy, meter);
+        let result = self.search.run(self.problem, &mut strategy, meter, &mut ());
         drop(strategy);
         match result {
             Err(Interrupt::Terminated) => Ok(!is_proved),

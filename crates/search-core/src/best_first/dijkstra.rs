@@ -69,8 +69,8 @@ impl<'p, P: Problem<C>, S: Storage<P, C>, C: CostValue> Dijkstra<'p, P, S, C> {
             order_by_g(|_, node, meter| Ok(meter.raise_lower_bound_checked(node.g)?));
         let (mut search, problem) = (BestFirst::new(), self.problem);
         let result = search
-            .restart(problem, starts, &mut strategy, meter)
-            .and_then(|()| search.run(problem, &mut strategy, meter));
+            .restart(problem, starts, &mut strategy, meter, &mut ())
+            .and_then(|()| search.run(problem, &mut strategy, meter, &mut ()));
         let stopped_by = result.err().and_then(Interrupt::into_limit);
         let stopped_by = stopped_by.or_else(|| search.find_overflow(problem).map(|_| Limit::Cost));
         ShortestPathTree { search, problem, stopped_by, stats: meter.stats() }

@@ -76,8 +76,8 @@ pub(crate) fn find_optimal_paths<P: Problem<C>, T: Storage<P, C>, C: CostValue>(
         AllPaths { compute_f, is_goal, ties: Vec::new(), goals: Vec::new(), cost: C::infinity() };
     let mut search = BestFirst::<_, _, C, T>::new();
     let result = search
-        .restart(problem, [start], &mut strategy, meter)
-        .and_then(|()| search.run(problem, &mut strategy, meter));
+        .restart(problem, [start], &mut strategy, meter, &mut ())
+        .and_then(|()| search.run(problem, &mut strategy, meter, &mut ()));
     if let Some(limit) = result.err().and_then(Interrupt::into_limit) {
         return (meter.stopped(limit, None), None);
     }

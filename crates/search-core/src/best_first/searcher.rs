@@ -7,6 +7,7 @@ use crate::collections::state_table::NodeId;
 use crate::cost::{Cost, CostError, CostValue};
 use crate::limits::{Limit, SearchLimits};
 use crate::meter::Meter;
+use crate::observer::Observer;
 use crate::outcome::{Path, Report};
 use crate::problem::Problem;
 use crate::stats::Stats;
@@ -57,8 +58,8 @@ pub struct Searcher<S, M, C = Cost, T = Hashed> {
     strategy: BranchAndBound<LowestF<C>, C>,
     lower_bound: C,
     stats: Stats,
-    /// The error that ended the query. It can leave a node unopened, so the query cannot continue.
-    error: Option<CostError<C>>,
+    /// An interrupt that can have left a node unopened, so that the query cannot continue.
+    error: Option<Interrupt<C>>,
     /// The node of minimum heuristic value among the first `scanned_count` nodes, and that value.
     nearest: Option<(NodeId, C)>,
     scanned_count: NodeId,
@@ -148,7 +149,12 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
         T: Storage<P, C>,
     {
         // Nothing is pruned by a cost limit, because a later call may raise it.
-        self.start_bounded(problem, starts, C::zero(), C::infinity())
+        self.start_bounded(problem, starts, C::zero(), C::infinity(), &mut ());
+        match self.error {
+            None => Ok(()),
+            Some(Interrupt::InvalidCost(error)) => Err(error),
+            Some(_) => panic!("the number of starts must be below 2^31"),
+        }
     }
 
     /// [`start`](Self::start) for a query that raises f-values to `min_f`, and prunes those above
@@ -159,24 +165,22 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
         starts: impl IntoIterator<Item = S>,
         min_f: C,
         max_cost: C,
-    ) -> Result<(), CostError<C>>
-    where
+        observer: &mut impl Observer<S, M, C>,
+    ) where
         T: Storage<P, C>,
     {
         self.strategy = BranchAndBound::new(LowestF { min_f }, max_cost);
         (self.lower_bound, self.stats) = (C::zero(), Stats::default());
         (self.nearest, self.scanned_count) = (None, 0);
         let limits = SearchLimits::NONE;
-        let result =
-            self.search.restart(problem, starts, &mut self.strategy, &mut Meter::start(&limits));
-        self.error = match result {
-            Ok(()) => None,
-            Err(Interrupt::InvalidCost(error)) => Some(error),
-            Err(Interrupt::Limit(_) | Interrupt::Terminated) => {
-                panic!("the number of starts must be below 2^31")
-            }
-        };
-        self.error.map_or(Ok(()), Err)
+        let result = self.search.restart(
+            problem,
+            starts,
+            &mut self.strategy,
+            &mut Meter::start(&limits),
+            observer,
+        );
+        self.error = result.err();
     }
 
     /// Continues the current query until it ends or reaches one of the `limits`.
@@ -195,7 +199,19 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
         P: Problem<C, State = S, Move = M>,
         T: Storage<P, C>,
     {
-        let (result, mut meter) = self.run(problem, limits);
+        self.resume_observed(problem, limits, &mut ())
+    }
+
+    pub(crate) fn resume_observed<P: Problem<C, State = S, Move = M>>(
+        &mut self,
+        problem: &P,
+        limits: &SearchLimits<C>,
+        observer: &mut impl Observer<S, M, C>,
+    ) -> SearchResult<S, M, C>
+    where
+        T: Storage<P, C>,
+    {
+        let (result, mut meter) = self.run(problem, limits, observer);
         let report = self.strategy.build_report(&self.search, problem, result, &mut meter)?;
         Ok(Report { stats: self.stats, ..report })
     }
@@ -263,7 +279,10 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
         P: Problem<C, State = S, Move = M>,
         T: Storage<P, C>,
     {
-        match self.run(problem, &SearchLimits { nodes: Some(count), ..SearchLimits::NONE }).0 {
+        match self
+            .run(problem, &SearchLimits { nodes: Some(count), ..SearchLimits::NONE }, &mut ())
+            .0
+        {
             Err(Interrupt::InvalidCost(error)) => Err(error),
             result => Ok(matches!(result, Err(Interrupt::Limit(Limit::Nodes)))),
         }
@@ -273,6 +292,7 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
         &mut self,
         problem: &P,
         limits: &'a SearchLimits<C>,
+        observer: &mut impl Observer<S, M, C>,
     ) -> (Result<(), Interrupt<C>>, Meter<'a, C>)
     where
         P: Problem<C, State = S, Move = M>,
@@ -280,19 +300,17 @@ impl<S: Clone, M: Clone, C: CostValue, T> Searcher<S, M, C, T> {
     {
         let mut meter = Meter::start(limits);
         if let Some(error) = self.error {
-            return (Err(Interrupt::InvalidCost(error)), meter);
+            return (Err(error), meter);
         }
         meter.raise_lower_bound(self.lower_bound);
         if let Some(cost) = self.strategy.get_incumbent_cost() {
             meter.found_solution(cost);
         }
         self.search.arena.set_max_len(meter.max_states());
-        let result = self.search.run(problem, &mut self.strategy, &mut meter);
+        let result = self.search.run(problem, &mut self.strategy, &mut meter, observer);
         self.lower_bound = meter.lower_bound();
         self.stats += meter.stats();
-        if let Err(Interrupt::InvalidCost(error)) = result {
-            self.error = Some(error);
-        }
+        self.error = result.err().filter(|error| matches!(error, Interrupt::InvalidCost(_)));
         (result, meter)
     }
 }

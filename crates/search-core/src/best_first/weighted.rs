@@ -132,8 +132,8 @@ impl<P: Problem<C>, S: Storage<P, C>, C: NumericCost> WeightedAStar<'_, P, S, C>
         let mut strategy = BranchAndBound::new(WeightedF(self.weight.get()), meter.max_cost());
         let mut search = BestFirst::<_, _, C, S, f64>::new();
         let result = search
-            .restart(problem, [start], &mut strategy, meter)
-            .and_then(|()| search.run(problem, &mut strategy, meter));
+            .restart(problem, [start], &mut strategy, meter, &mut ())
+            .and_then(|()| search.run(problem, &mut strategy, meter, &mut ()));
         let report = strategy.build_report(&search, problem, result, meter);
         let (report, lower_bound) =
             (report.unwrap_or_else(|error| error.panic()), meter.lower_bound());

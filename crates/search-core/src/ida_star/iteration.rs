@@ -8,6 +8,7 @@ use super::path_node::PathNode;
 use crate::cost::{CostValue, add_move_cost};
 use crate::limits::Limit;
 use crate::meter::Meter;
+use crate::observer::{Event, GeneratedNode, NodeStatus, Observer, notify};
 use crate::problem::{Flow, Halt, Problem, Visitor};
 use crate::threshold::Threshold;
 
@@ -25,20 +26,28 @@ pub(super) enum IterationResult<T, C> {
 pub(super) type GoalCallback<'a, P, C, T> = dyn FnMut(&PathNode<P, C>) -> ControlFlow<T> + 'a;
 
 /// Visits every path within the threshold, until `on_goal` breaks.
-pub(super) struct Iteration<'a, 'm, P: Problem<C>, C: CostValue, D, T> {
+pub(super) struct Iteration<'a, 'm, P: Problem<C>, C: CostValue, D, T, O> {
     problem: &'a P,
     detector: D,
     threshold: Threshold<C>,
     max_depth: usize,
     meter: &'a mut Meter<'m, C>,
     on_goal: &'a mut GoalCallback<'a, P, C, T>,
+    observer: &'a mut O,
     result: Option<IterationResult<T, C>>,
     /// Whether the node about to be visited has had its stack check.
     is_stack_checked: bool,
 }
 
-impl<'a, 'm, P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T>
-    Iteration<'a, 'm, P, C, D, T>
+impl<
+    'a,
+    'm,
+    P: Problem<C>,
+    C: CostValue,
+    D: DuplicateDetector<P, C>,
+    T,
+    O: Observer<P::State, P::Move, C>,
+> Iteration<'a, 'm, P, C, D, T, O>
 {
     /// The stack that one level uses at most, unless the problem has large local variables: its
     /// frames, and copies of a state and a move.
@@ -54,6 +63,7 @@ impl<'a, 'm, P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T>
         threshold: Threshold<C>,
         meter: &'a mut Meter<'m, C>,
         on_goal: &'a mut GoalCallback<'a, P, C, T>,
+        observer: &'a mut O,
     ) -> Self {
         let max_depth = meter.max_states();
         Self {
@@ -63,6 +73,7 @@ impl<'a, 'm, P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T>
             max_depth,
             meter,
             on_goal,
+            observer,
             result: None,
             is_stack_checked: false,
         }
@@ -89,16 +100,19 @@ impl<'a, 'm, P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T>
         }
         let problem = self.problem;
         if problem.is_goal(node.state) {
+            self.notify_generated(node, NodeStatus::Goal)?;
             return self.report_goal(node);
         }
         let budget = self.threshold.compute_budget(node.g);
         if !self.detector.enter(node, budget) {
-            return Flow::Continue(());
+            return self.notify_generated(node, NodeStatus::Duplicate);
         }
         if node.depth >= self.max_depth {
             return self.halt(IterationResult::Stopped(Limit::States));
         }
-        if let Err(limit) = self.meter.expand() {
+        self.notify_generated(node, NodeStatus::Open)?;
+        let create_event = || Event::Expanded { index: node.depth };
+        if let Err(limit) = self.meter.expand().and_then(|()| notify(self.observer, create_event)) {
             return self.halt(IterationResult::Stopped(limit));
         }
         let mut frame = Frame { problem, g: node.g, generated_count: 0, iteration: self, node };
@@ -108,6 +122,18 @@ impl<'a, 'm, P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T>
         flow?;
         self.detector.leave(node, budget);
         Flow::Continue(())
+    }
+
+    #[inline]
+    fn notify_generated(&mut self, node: &PathNode<P, C>, status: NodeStatus) -> Flow {
+        let &PathNode { state, g, depth, parent } = node;
+        let result = notify(self.observer, || {
+            let parent = parent.map(|(mv, _)| (depth - 1, mv));
+            let index = matches!(status, NodeStatus::Open | NodeStatus::Goal).then_some(depth);
+            let h = self.problem.estimate(state);
+            Event::Generated(GeneratedNode { state, parent, g, h, status, index })
+        });
+        result.map_or_else(|limit| self.halt(IterationResult::Stopped(limit)), Flow::Continue)
     }
 
     #[cold]
@@ -153,16 +179,16 @@ fn measure_stack<A, B>(older: &A, newer: &B) -> usize {
 }
 
 /// The expansion of `node`. It copies what each successor needs, so that it can stay in registers.
-struct Frame<'f, 'a, 'm, P: Problem<C>, C: CostValue, D, T> {
-    iteration: &'f mut Iteration<'a, 'm, P, C, D, T>,
+struct Frame<'f, 'a, 'm, P: Problem<C>, C: CostValue, D, T, O> {
+    iteration: &'f mut Iteration<'a, 'm, P, C, D, T, O>,
     node: &'f PathNode<'f, P, C>,
     problem: &'f P,
     g: C,
     generated_count: u64,
 }
 
-impl<P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T> Visitor<P, C>
-    for Frame<'_, '_, '_, P, C, D, T>
+impl<P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T, O: Observer<P::State, P::Move, C>>
+    Visitor<P, C> for Frame<'_, '_, '_, P, C, D, T, O>
 {
     #[inline(always)]
     fn visit(&mut self, mv: P::Move, cost: C, next: P::State) -> Flow {
@@ -173,7 +199,11 @@ impl<P: Problem<C>, C: CostValue, D: DuplicateDetector<P, C>, T> Visitor<P, C>
             return Flow::Continue(());
         };
         if h == C::infinity() || !threshold.check_sum(g, h) {
-            return Flow::Continue(());
+            let (depth, parent) = (self.node.depth + 1, Some((&mv, self.node)));
+            return self.iteration.notify_generated(
+                &PathNode { state: &next, g, depth, parent },
+                NodeStatus::Pruned,
+            );
         }
         // Only this copy has its address taken, so pruned successors are never stored to memory.
         let edge = (mv, next);

@@ -3,7 +3,6 @@
 //! Each iteration is split at one depth into subtrees, which the threads take in the serial order.
 //! A solution cancels only the subtrees after its own, so the result is that of the serial search.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -11,7 +10,7 @@ use rayon::prelude::*;
 use super::IdaStar;
 use super::duplicates::{DuplicateDetector, PathLocal};
 use super::iteration::{Iteration, IterationResult};
-use super::path_node::{PathNode, build_path};
+use super::path_node::{PathNode, break_with_path};
 use crate::cost::CostValue;
 use crate::limits::SearchLimits;
 use crate::meter::Meter;
@@ -79,9 +78,15 @@ where
                 subtrees.extend((node.depth == depth).then(|| collect_steps(node)));
                 node.depth < depth
             });
-            let result =
-                Iteration::new(self.problem, collector, threshold, meter, &mut break_with_path)
-                    .search_from(start);
+            let result = Iteration::new(
+                self.problem,
+                collector,
+                threshold,
+                meter,
+                &mut break_with_path,
+                &mut (),
+            )
+            .search_from(start);
             let has_too_few = (1..target_count).contains(&subtrees.len());
             if !has_too_few
                 || depth == MAX_SPLIT_DEPTH
@@ -155,18 +160,19 @@ where
         let depth = parent.map_or(0, |parent| parent.depth + 1);
         let node = PathNode { state, g: *g, depth, parent: mv.as_ref().zip(parent) };
         if steps.len() == 1 {
-            return Iteration::new(self.problem, detector, threshold, meter, &mut break_with_path)
-                .search_subtree(&node);
+            return Iteration::new(
+                self.problem,
+                detector,
+                threshold,
+                meter,
+                &mut break_with_path,
+                &mut (),
+            )
+            .search_subtree(&node);
         }
         detector.enter(&node, threshold.compute_budget(*g));
         self.replay_and_search(&steps[1..], Some(&node), detector, threshold, meter)
     }
-}
-
-fn break_with_path<P: Problem<C>, C: CostValue>(
-    goal: &PathNode<P, C>,
-) -> ControlFlow<PathOf<P, C>> {
-    ControlFlow::Break(build_path(goal))
 }
 
 /// The path from the start to the root of a subtree.

@@ -1,6 +1,7 @@
 //! The current path of IDA*, as a linked list on the call stack.
 
 use std::iter;
+use std::ops::ControlFlow;
 
 use crate::cost::CostValue;
 use crate::outcome::{Path, PathOf};
@@ -28,4 +29,10 @@ pub(super) fn build_path<P: Problem<C>, C: CostValue>(goal: &PathNode<P, C>) -> 
     moves.extend(goal.iter_ancestors().filter_map(|node| node.parent).map(|(mv, _)| mv.clone()));
     moves.reverse();
     Path { moves, cost: goal.g, goal: goal.state.clone() }
+}
+
+pub(super) fn break_with_path<P: Problem<C>, C: CostValue>(
+    goal: &PathNode<P, C>,
+) -> ControlFlow<PathOf<P, C>> {
+    ControlFlow::Break(build_path(goal))
 }
