@@ -326,6 +326,6 @@ impl<
 
     #[inline]
     fn remaining(&self) -> C {
-        self.strategy.get_bound().saturating_sub(self.parent_g)
+        self.strategy.compute_budget(self.parent_g)
     }
 }

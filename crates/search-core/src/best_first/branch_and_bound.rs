@@ -156,7 +156,7 @@ impl<P: Problem<C>, O: Priority<C>, C: CostValue> Strategy<P, C> for BranchAndBo
         self.threshold.resolve_sum(add_heuristic(g, h)).is_some_and(|f| self.is_useful(f))
     }
 
-    fn get_bound(&self) -> C {
-        self.threshold.bound()
+    fn compute_budget(&self, g: C) -> C {
+        self.threshold.compute_budget(g)
     }
 }

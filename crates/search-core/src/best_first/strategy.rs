@@ -66,8 +66,8 @@ pub(crate) trait Strategy<P: Problem<C>, C: CostValue> {
         true
     }
 
-    /// The largest useful cost of a solution.
-    fn get_bound(&self) -> C {
+    /// The largest useful cost from a node with g-value `g` to a goal.
+    fn compute_budget(&self, _g: C) -> C {
         C::infinity()
     }
 
