@@ -2,7 +2,9 @@
 
 use clap::CommandFactory;
 
-use crate::commands::{Compare, Completions, Gen, Mapf, Show, Solve, Stress, Subcommand, Validate};
+use crate::commands::{
+    Compare, Completions, Gen, Mapf, Show, Solve, Stress, Subcommand, Trace, Validate,
+};
 use crate::puzzle::{ProblemId, Puzzle, Task};
 use crate::status::{Status, run_to_status};
 
@@ -27,6 +29,12 @@ enum Command {
     /// Draw a solution step by step
     #[command(after_help = "Example:\n  fewest show carpets input.txt --case 2 --svg floor.svg")]
     Show(ForPuzzle<Show>),
+    /// Print the textbook search node by node
+    #[command(
+        after_help = "Examples:\n  echo 1 4 2 1 4 3 | fewest trace booksort --algorithm astar\n  \
+        fewest trace ghosts input.txt --format posthoc > ghosts.trace.json"
+    )]
+    Trace(ForPuzzle<Trace>),
     /// Compare the cost, node counts and running time of the search methods
     #[command(after_help = "Example:\n  fewest compare rotation input.txt --iterations")]
     Compare(ForPuzzle<Compare>),
@@ -53,6 +61,7 @@ impl Cli {
         match self.command {
             Command::Solve(command) => command.dispatch(),
             Command::Show(command) => command.dispatch(),
+            Command::Trace(command) => command.dispatch(),
             Command::Compare(command) => command.dispatch(),
             Command::Gen(command) => command.dispatch(),
             Command::Validate(command) => command.dispatch(),

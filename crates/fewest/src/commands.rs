@@ -7,6 +7,7 @@ mod mapf;
 mod show;
 mod solve;
 mod stress;
+mod trace;
 mod validate;
 
 use std::io::Read;
@@ -23,6 +24,7 @@ pub(crate) use self::mapf::Mapf;
 pub(crate) use self::show::Show;
 pub(crate) use self::solve::Solve;
 pub(crate) use self::stress::Stress;
+pub(crate) use self::trace::Trace;
 pub(crate) use self::validate::Validate;
 use crate::input::{CaseLocation, FormatOptions, Input, Source};
 use crate::puzzle::Puzzle;
@@ -36,7 +38,7 @@ pub(crate) trait Subcommand: clap::Args {
     fn run<P: Puzzle>(self, status: &mut Status) -> Result<()>;
 }
 
-// The options of `solve`, `show` and `compare`. A doc comment here would replace their help text.
+// The options of `solve`, `show`, `trace` and `compare`. A doc comment here would replace their help text.
 #[derive(Debug, clap::Args)]
 struct SolveOptions {
     #[command(flatten)]
@@ -49,7 +51,7 @@ struct SolveOptions {
     /// Stop each case after this time, such as 2s or 500ms, and print its bounds
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
-    /// Remove Booksort's cap of 4 moves (`show` and `compare` always do)
+    /// Remove Booksort's cap of 4 moves (`show`, `trace` and `compare` always do)
     #[arg(long)]
     exact: bool,
 }

@@ -15,7 +15,7 @@ mod timer;
 pub use cli::Cli;
 pub use output::record::{Format, Printer};
 pub use puzzle::{
-    Cap, CaseEntry, CaseStream, FormatReader, InputFormat, Method, ProblemId, Puzzle, ReadOptions,
-    SolveAll, Task,
+    Algorithm, Cap, CaseEntry, CaseStream, FormatReader, InputFormat, Method, ProblemId, Puzzle,
+    ReadOptions, Recorder, SolveAll, Task,
 };
 pub use status::Status;

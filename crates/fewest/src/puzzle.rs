@@ -6,6 +6,7 @@ mod format;
 mod ghosts;
 mod registry;
 mod rotation;
+mod search;
 mod uva11212;
 
 use std::fmt::{Display, NumBuffer};
@@ -13,11 +14,13 @@ use std::fmt::{Display, NumBuffer};
 use judge_text::Promises;
 use judge_text::draw::{DrawError, Storyboard};
 use judge_text::generate::Generate;
-use search_core::{Cost, Limit, Limits, Outcome, Report};
+use search_core::{Cost, Limit, Limits, Outcome, Report, SearchOptions};
 use serde::Serialize;
 
 pub use self::format::{CaseEntry, CaseStream, FormatReader, InputFormat, ReadOptions};
 pub use self::registry::{ProblemId, Task};
+pub use self::search::{Algorithm, Recorder};
+pub(crate) use self::search::{MethodOptions, StateCounter};
 
 /// A search method. Every method finds the optimal cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -41,6 +44,9 @@ pub struct Cap {
     pub answer: &'static str,
 }
 
+/// The default cause of [`Puzzle::describe_textbook_limit`].
+const A_STAR_LIMIT: &str = "the states that A* stores exceed its memory budget";
+
 /// Returns an optimal solution for each case of a slice.
 pub type SolveAll<P> = fn(&[<P as Puzzle>::Case]) -> Vec<<P as Puzzle>::Solution>;
 
@@ -61,6 +67,8 @@ pub trait Puzzle: 'static {
     const SAMPLE: &str = "";
     /// The judge's cost limit, which `--exact` removes.
     const CAP: Option<Cap> = None;
+    /// The search of the classic solution.
+    const DEFAULT_ALGORITHM: Algorithm = Algorithm::IdaStar;
     /// When the fast method expands no nodes, as a clause that follows "when".
     const ZERO_EXPANSION_REASON: &str = "a solution found without search matches a lower bound";
     /// The maximum cost of a solution that [`draw`](Self::draw) accepts.
@@ -80,6 +88,15 @@ pub trait Puzzle: 'static {
     /// Solves `case` by `method` within `limits`.
     fn solve(case: &Self::Case, method: Method, limits: &Limits) -> Report<Self::Solution>;
 
+    /// Solves the textbook problem of `case` by the search that `options` select, and passes each
+    /// event to `recorder`.
+    fn solve_recorded(
+        case: &Self::Case,
+        options: SearchOptions,
+        limits: &Limits,
+        recorder: &mut impl Recorder,
+    ) -> Report<Self::Solution>;
+
     /// Computes only the optimal cost by the fast method, if the judge's answer is the cost and
     /// that is faster than [`solve`](Self::solve).
     fn solve_cost(_case: &Self::Case, _limits: &Limits) -> Option<Report<Cost>> {
@@ -89,7 +106,7 @@ pub trait Puzzle: 'static {
     /// Describes the size limit of the textbook and uninformed methods that `case` exceeds, after
     /// one of them has stopped with [`Limit::States`].
     fn describe_textbook_limit(_case: &Self::Case) -> String {
-        "the case is too large for their search state".to_owned()
+        A_STAR_LIMIT.to_owned()
     }
 
     /// Formats the dimensions of `case` for a message, such as `16x16`.

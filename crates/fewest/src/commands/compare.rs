@@ -15,20 +15,23 @@ use crate::output::diagnostics::print_note;
 use crate::output::progress::run_with_progress;
 use crate::output::record::JsonStatus;
 use crate::output::terminal::HEADING;
-use crate::puzzle::{Method, Puzzle, describe_size_limit};
+use crate::puzzle::{Algorithm, Method, Puzzle, StateCounter, describe_size_limit};
 use crate::signals::check_cancelled;
 use crate::status::Status;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("time_limit", |arg| arg.help("Stop each method after this time on a case [default: 2s]")))]
+#[command(mut_arg("time_limit", |arg| arg.help("Stop each search after this time on a case [default: 2s]")))]
 pub(crate) struct Compare {
     #[command(flatten)]
     options: SolveOptions,
     /// Run only this method; may be repeated [default: all]
     #[arg(long, value_enum)]
     method: Vec<Method>,
+    /// Run the textbook and uninformed methods by only this search [default: both]
+    #[arg(long, value_enum)]
+    algorithm: Vec<Algorithm>,
     /// List the node counts for each lower bound: the iterations of IDA*
     #[arg(long)]
     iterations: bool,
@@ -42,13 +45,16 @@ enum CompareFormat {
     /// One table per case
     #[default]
     Text,
-    /// One JSON object per case and method
+    /// One JSON object per case and search
     Json,
 }
 
-/// The result of one method on one case.
+/// The result of one search on one case.
 struct Measurement {
     method: Method,
+    /// It and `stored_count` are `None` for the fast method, which combines several algorithms.
+    algorithm: Option<Algorithm>,
+    stored_count: Option<u64>,
     outcome: Outcome<Cost>,
     stats: Stats,
     time: Duration,
@@ -67,10 +73,12 @@ struct Iteration {
 struct JsonRecord<'a> {
     case: u64,
     method: String,
+    algorithm: Option<Algorithm>,
     #[serde(flatten)]
     status: JsonStatus,
     expanded: u64,
     generated: u64,
+    stored: Option<u64>,
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     iterations: Option<&'a [Iteration]>,
@@ -78,7 +86,7 @@ struct JsonRecord<'a> {
 
 impl Subcommand for Compare {
     fn run<P: Puzzle>(self, status: &mut Status) -> Result<()> {
-        let methods = if self.method.is_empty() { Method::value_variants() } else { &self.method };
+        let searches = self.list_searches();
         let (mut out, mut separator) = (anstream::stdout(), "");
         let mut has_zero_expansions = false;
         self.options.for_each_case::<P>(self.options.open_input()?, |location, case| {
@@ -86,12 +94,15 @@ impl Subcommand for Compare {
             if self.format == CompareFormat::Text {
                 write!(out, "{separator}{HEADING}")?;
                 let title = format!("case {number}");
-                write_row(&mut out, [&title, "cost", "expanded", "generated", "time"])?;
+                write_row(
+                    &mut out,
+                    [&title, "algorithm", "cost", "expanded", "stored", "generated", "time"],
+                )?;
                 write!(out, "{HEADING:#}")?;
                 separator = "\n";
             }
-            for &method in methods {
-                let measurement = self.measure_method::<P>(number, &case, method);
+            for &(method, algorithm) in &searches {
+                let measurement = self.measure_search::<P>(number, &case, method, algorithm);
                 if matches!(measurement.outcome, Outcome::Stopped { .. }) {
                     *status = Status::Stopped;
                 } else if method == Method::Fast && measurement.stats.expanded == 0 {
@@ -118,12 +129,25 @@ impl Subcommand for Compare {
 }
 
 impl Compare {
-    fn measure_method<P: Puzzle>(
+    fn list_searches(&self) -> Vec<(Method, Option<Algorithm>)> {
+        let methods = if self.method.is_empty() { Method::value_variants() } else { &self.method };
+        let algorithms =
+            if self.algorithm.is_empty() { Algorithm::value_variants() } else { &self.algorithm };
+        let list_algorithms = |method| match method {
+            Method::Fast => vec![(method, None)],
+            _ => algorithms.iter().map(|&algorithm| (method, Some(algorithm))).collect(),
+        };
+        methods.iter().copied().flat_map(list_algorithms).collect()
+    }
+
+    fn measure_search<P: Puzzle>(
         &self,
         number: u64,
         case: &P::Case,
         method: Method,
+        algorithm: Option<Algorithm>,
     ) -> Measurement {
+        let mut counter = StateCounter::default();
         // The progress at each increase of the lower bound.
         let checkpoints = Mutex::new(vec![Progress::default()]);
         let time_limit = self.options.time_limit.unwrap_or(DEFAULT_TIME_LIMIT);
@@ -140,12 +164,19 @@ impl Compare {
             };
             let limits = Limits { progress: Some(&callback), ..*limits };
             let start_time = Instant::now();
-            (P::solve(case, method, &limits), start_time.elapsed())
+            let report = match algorithm {
+                None => P::solve(case, method, &limits),
+                Some(algorithm) => {
+                    P::solve_recorded(case, algorithm.to_options(method), &limits, &mut counter)
+                }
+            };
+            (report, start_time.elapsed())
         });
         let Report { outcome, stats } = report.map(|solution| P::cost(&solution));
         let checkpoints = checkpoints.into_inner().unwrap_or_default();
         let iterations = self.iterations.then(|| list_iterations(&checkpoints, stats));
-        Measurement { method, outcome, stats, time, iterations }
+        let stored_count = algorithm.map(|_| counter.max_count);
+        Measurement { method, algorithm, stored_count, outcome, stats, time, iterations }
     }
 }
 
@@ -176,10 +207,20 @@ impl Measurement {
         let format_counts = |counts: [u64; 2]| counts.map(|count| count.separate_with_commas());
         let [expanded, generated] = format_counts([self.stats.expanded, self.stats.generated]);
         let time = format!("{:.1?}", self.time);
-        write_row(out, [&self.format_method(), &cost, &expanded, &generated, &time])?;
+        let algorithm = self
+            .algorithm
+            .map_or("-".to_owned(), |algorithm| format!("{algorithm:?}").to_lowercase());
+        let stored = self.stored_count.map_or("-".to_owned(), |count| count.separate_with_commas());
+        write_row(
+            out,
+            [&self.format_method(), &algorithm, &cost, &expanded, &stored, &generated, &time],
+        )?;
         for iteration in self.iterations.iter().flatten() {
             let [expanded, generated] = format_counts([iteration.expanded, iteration.generated]);
-            write_row(out, ["  bound", &iteration.bound.to_string(), &expanded, &generated, ""])?;
+            write_row(
+                out,
+                ["  bound", "", &iteration.bound.to_string(), &expanded, "", &generated, ""],
+            )?;
         }
         Ok(())
     }
@@ -188,9 +229,11 @@ impl Measurement {
         let record = JsonRecord {
             case: case_number,
             method: self.format_method(),
+            algorithm: self.algorithm,
             status: self.outcome.into(),
             expanded: self.stats.expanded,
             generated: self.stats.generated,
+            stored: self.stored_count,
             seconds: self.time.as_secs_f64(),
             iterations: self.iterations.as_deref(),
         };
@@ -200,8 +243,10 @@ impl Measurement {
 
 fn write_row(
     out: &mut impl Write,
-    [name, cost, expanded, generated, time]: [&str; 5],
+    [name, algorithm, cost, expanded, stored, generated, time]: [&str; 7],
 ) -> io::Result<()> {
-    let row = format!("{name:<11} {cost:>13} {expanded:>14} {generated:>14} {time:>9}");
+    let row = format!(
+        "{name:<10} {algorithm:<9} {cost:>10} {expanded:>12} {stored:>10} {generated:>13} {time:>9}"
+    );
     writeln!(out, "{}", row.trim_end())
 }

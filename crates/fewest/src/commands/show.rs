@@ -14,7 +14,7 @@ use crate::output::diagnostics::print_note;
 use crate::output::progress::run_with_progress;
 use crate::output::storyboard::draw_outcome;
 use crate::output::terminal::{HEADING, get_terminal_width};
-use crate::puzzle::{Method, Puzzle, describe_size_limit};
+use crate::puzzle::{MethodOptions, Puzzle, describe_size_limit};
 use crate::signals::check_cancelled;
 use crate::status::Status;
 
@@ -22,9 +22,8 @@ use crate::status::Status;
 pub(crate) struct Show {
     #[command(flatten)]
     options: SolveOptions,
-    /// The search method
-    #[arg(long, value_enum, default_value_t)]
-    method: Method,
+    #[command(flatten)]
+    search: MethodOptions,
     /// Write one case, by default the first, as a picture
     #[arg(long, value_name = "OUT.svg", value_parser = super::parse_svg_path)]
     #[arg(value_hint = clap::ValueHint::FilePath)]
@@ -33,6 +32,7 @@ pub(crate) struct Show {
 
 impl Subcommand for Show {
     fn run<P: Puzzle>(mut self, status: &mut Status) -> Result<()> {
+        self.search.validate()?;
         if self.svg.is_some() {
             self.options.case.get_or_insert(NonZeroU64::MIN);
         }
@@ -81,7 +81,7 @@ impl Show {
             return (Err(error.to_string()), false);
         }
         let outcome = run_with_progress(Some(number), self.options.time_limit, |limits| {
-            P::solve(case, self.method, &Limits { cost: P::MAX_DRAWN_COST, ..*limits }).outcome
+            self.search.solve::<P>(case, &Limits { cost: P::MAX_DRAWN_COST, ..*limits }).outcome
         });
         if let Outcome::Stopped { by: Limit::Cost, lower_bound, .. } = outcome
             && let Some(max_cost) = P::MAX_DRAWN_COST
@@ -91,7 +91,7 @@ impl Show {
             return (Err(error.to_string()), false);
         }
         let is_stopped = matches!(outcome, Outcome::Stopped { .. });
-        match describe_size_limit::<P, _>(case, self.method, &outcome) {
+        match describe_size_limit::<P, _>(case, self.search.method, &outcome) {
             Some(reason) => (Err(reason), is_stopped),
             None => {
                 (draw_outcome::<P>(case, outcome, &self.options.format.read_options), is_stopped)

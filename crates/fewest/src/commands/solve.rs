@@ -22,16 +22,15 @@ use self::scheduler::Scheduler;
 use super::{SolveOptions, Subcommand};
 use crate::output::progress::ProgressBar;
 use crate::output::record::{Format, Printer};
-use crate::puzzle::{Method, Puzzle};
+use crate::puzzle::{MethodOptions, Puzzle};
 use crate::status::Status;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Solve {
     #[command(flatten)]
     options: SolveOptions,
-    /// The search method
-    #[arg(long, value_enum, default_value_t)]
-    method: Method,
+    #[command(flatten)]
+    search: MethodOptions,
     /// The output format
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -42,11 +41,12 @@ pub(crate) struct Solve {
 
 impl Subcommand for Solve {
     fn run<P: Puzzle>(self, status: &mut Status) -> Result<()> {
+        self.search.validate()?;
         let options = &self.options;
         let source = options.open_input()?;
         let is_exact = options.exact || options.format.is_exact();
         let context = SolveContext {
-            method: self.method,
+            search: self.search,
             printer: Printer { format: self.format, cap: P::CAP.filter(|_| !is_exact) },
             time_limit: options.time_limit,
             output: ReorderBuffer::new(ProgressBar::start()),

@@ -3,13 +3,13 @@
 pub(super) mod list;
 
 use booksort::uva11212::Manuscript;
-use booksort::{Shelf, Solution, textbook};
+use booksort::{Move, Shelf, Solution, textbook};
 use judge_text::draw::{DrawError, Storyboard};
-use search_core::{Cost, Limits, Report};
+use search_core::{Cost, Event, GeneratedNode, Limits, Report, SearchOptions};
 use serde::Serialize;
 
 use super::format::can_parse;
-use super::{Cap, FormatReader, Method, Puzzle, ReadOptions};
+use super::{A_STAR_LIMIT, Cap, FormatReader, Method, Puzzle, ReadOptions, Recorder};
 
 pub(super) struct Booksort;
 
@@ -44,6 +44,16 @@ impl Puzzle for Booksort {
         }
     }
 
+    fn solve_recorded(
+        shelf: &Shelf,
+        options: SearchOptions,
+        limits: &Limits,
+        recorder: &mut impl Recorder,
+    ) -> Report<Solution> {
+        let observer = &mut |event: Event<_, _>| recorder.record(event, format_node);
+        textbook::solve_observed(shelf, options, limits, observer)
+    }
+
     #[inline(always)]
     fn solve_cost(shelf: &Shelf, limits: &Limits) -> Option<Report<Cost>> {
         Some(booksort::distance_within(shelf, limits))
@@ -51,6 +61,9 @@ impl Puzzle for Booksort {
 
     fn describe_textbook_limit(shelf: &Shelf) -> String {
         let (book_count, max_count) = (shelf.book_count(), textbook::MAX_BOOKS);
+        if book_count <= max_count {
+            return A_STAR_LIMIT.to_owned();
+        }
         format!("they support at most {max_count} books, and the shelf has {book_count}")
     }
 
@@ -94,4 +107,13 @@ impl Puzzle for Booksort {
             options.list_labels().into_iter().map(list::replace_controls).collect();
         booksort::draw_with_labels(shelf, solution, &labels)
     }
+}
+
+/// Formats the cuts of the move and the books after it, as in `[0,1,3] 2 3 1`.
+fn format_node(node: &GeneratedNode<Shelf, Move>) -> String {
+    let mv = node.parent.map_or("start".to_owned(), |(_, mv)| {
+        let [start, middle, end] = mv.cuts();
+        format!("[{start},{middle},{end}]")
+    });
+    node.state.books().fold(mv, |text, book| format!("{text} {book}"))
 }

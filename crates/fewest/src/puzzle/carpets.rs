@@ -4,11 +4,11 @@ mod formats;
 mod image;
 
 use judge_text::draw::{DrawError, Storyboard};
-use search_core::{Cost, Limits, Report};
+use search_core::{Cost, Event, GeneratedNode, Limits, Report, SearchOptions};
 use serde::Serialize;
-use square_carpets::{Floor, Solution, textbook};
+use square_carpets::{Floor, Solution, Square, textbook};
 
-use super::{FormatReader, Method, Puzzle};
+use super::{FormatReader, Method, Puzzle, Recorder};
 
 pub(super) struct Carpets;
 
@@ -43,9 +43,19 @@ impl Puzzle for Carpets {
         }
     }
 
+    fn solve_recorded(
+        floor: &Floor,
+        options: SearchOptions,
+        limits: &Limits,
+        recorder: &mut impl Recorder,
+    ) -> Report<Solution> {
+        let observer = &mut |event: Event<_, _>| recorder.record(event, format_node);
+        textbook::solve_observed(floor, options, limits, observer)
+    }
+
     fn describe_textbook_limit(floor: &Floor) -> String {
         format!(
-            "their search path for this {} floor exceeds its memory budget",
+            "the states that they store for this {} floor exceed their memory budget",
             Self::format_size(floor)
         )
     }
@@ -69,5 +79,12 @@ impl Puzzle for Carpets {
 
     fn draw(floor: &Floor, solution: &Solution) -> Result<Storyboard, DrawError> {
         square_carpets::draw(floor, solution)
+    }
+}
+
+fn format_node(node: &GeneratedNode<(), Square>) -> String {
+    match node.parent {
+        Some((_, Square { row, column, side })) => format!("{side}x{side} at {row},{column}"),
+        None => format!("start, {} forced", node.g),
     }
 }

@@ -1,11 +1,11 @@
 //! The Rotation Game.
 
 use judge_text::draw::{DrawError, Storyboard};
-use rotation_game::{Board, Solution, textbook};
-use search_core::{Cost, Limits, Report};
+use rotation_game::{Board, Move, Solution, textbook};
+use search_core::{Cost, Event, GeneratedNode, Limits, Report, SearchOptions};
 use serde::Serialize;
 
-use super::{Method, Puzzle, SolveAll};
+use super::{Method, Puzzle, Recorder, SolveAll};
 
 pub(super) struct Rotation;
 
@@ -35,6 +35,16 @@ impl Puzzle for Rotation {
         }
     }
 
+    fn solve_recorded(
+        board: &Board,
+        options: SearchOptions,
+        limits: &Limits,
+        recorder: &mut impl Recorder,
+    ) -> Report<Solution> {
+        let observer = &mut |event: Event<_, _>| recorder.record(event, format_node);
+        textbook::solve_observed(board, options, limits, observer)
+    }
+
     fn format_size(_board: &Board) -> String {
         "24 blocks".to_owned()
     }
@@ -58,4 +68,8 @@ impl Puzzle for Rotation {
     fn draw(board: &Board, solution: &Solution) -> Result<Storyboard, DrawError> {
         rotation_game::draw(board, solution)
     }
+}
+
+fn format_node(node: &GeneratedNode<Board, Move>) -> String {
+    node.parent.map_or("start".to_owned(), |(_, mv)| mv.to_string())
 }

@@ -3,12 +3,12 @@
 use booksort::uva11212::Manuscript;
 use booksort::{Shelf, Solution};
 use judge_text::draw::{DrawError, Storyboard};
-use search_core::{Cost, Limits, Report};
+use search_core::{Cost, Limits, Report, SearchOptions};
 use serde::Serialize;
 
 use super::booksort::{Booksort, list};
 use super::format::can_parse;
-use super::{FormatReader, Method, Puzzle, ReadOptions, write_number};
+use super::{FormatReader, Method, Puzzle, ReadOptions, Recorder, write_number};
 
 pub(super) struct Uva11212;
 
@@ -30,6 +30,15 @@ impl Puzzle for Uva11212 {
 
     fn solve(manuscript: &Manuscript, method: Method, limits: &Limits) -> Report<Solution> {
         Booksort::solve(manuscript.shelf(), method, limits)
+    }
+
+    fn solve_recorded(
+        manuscript: &Manuscript,
+        options: SearchOptions,
+        limits: &Limits,
+        recorder: &mut impl Recorder,
+    ) -> Report<Solution> {
+        Booksort::solve_recorded(manuscript.shelf(), options, limits, recorder)
     }
 
     fn solve_cost(manuscript: &Manuscript, limits: &Limits) -> Option<Report<Cost>> {

@@ -9,6 +9,7 @@ mod interrupt;
 mod mapf;
 mod show;
 mod solve;
+mod trace;
 mod usage;
 mod validate;
 

@@ -7,6 +7,7 @@ mod imperfect_heuristics;
 mod landmarks;
 mod limits;
 mod meter;
+mod observer;
 mod optimal;
 mod optimal_paths;
 mod parallel;

@@ -7,12 +7,12 @@ use search_core::{Limit, Limits, Outcome};
 use super::reorder_buffer::{ReorderBuffer, Slot};
 use crate::output::diagnostics::print_note;
 use crate::output::record::{Format, Printer};
-use crate::puzzle::{Method, Puzzle, describe_size_limit};
+use crate::puzzle::{Method, MethodOptions, Puzzle, describe_size_limit};
 use crate::signals::{check_cancelled, get_cancel_flag};
 
 /// The options and outputs that all threads of one run share.
 pub(super) struct SolveContext {
-    pub(super) method: Method,
+    pub(super) search: MethodOptions,
     pub(super) printer: Printer,
     pub(super) time_limit: Option<Duration>,
     pub(super) output: ReorderBuffer,
@@ -30,7 +30,8 @@ impl SolveContext {
         self.output.progress_bar.begin_task();
         let done_count = if !self.output.continue_slot(slot) {
             cases.len()
-        } else if let Some(solve_all) = P::SOLVE_ALL.filter(|_| self.method == Method::Fast) {
+        } else if let Some(solve_all) = P::SOLVE_ALL.filter(|_| self.search.method == Method::Fast)
+        {
             let solutions = solve_all(cases);
             slot.append_records(|text| {
                 (slot.first_number..).zip(&solutions).all(|(number, solution)| {
@@ -70,7 +71,7 @@ impl SolveContext {
             progress: self.output.progress_bar.is_enabled().then_some(&callback),
             ..self.printer.limits()
         };
-        if self.method == Method::Fast
+        if self.search.method == Method::Fast
             && self.printer.format == Format::Judge
             && let Some(report) = P::solve_cost(case, &limits)
         {
@@ -81,11 +82,11 @@ impl SolveContext {
             slot.append_records(|text| self.printer.write_cost::<P>(number, outcome, text));
             return true;
         }
-        let outcome = P::solve(case, self.method, &limits).outcome;
+        let outcome = self.search.solve::<P>(case, &limits).outcome;
         if deadline.is_some() && is_timed_out(&outcome) {
             return false;
         }
-        if let Some(cause) = describe_size_limit::<P, _>(case, self.method, &outcome) {
+        if let Some(cause) = describe_size_limit::<P, _>(case, self.search.method, &outcome) {
             self.output.progress_bar.suspend(|| print_note(format_args!("case {number}: {cause}")));
         }
         slot.append_records(|text| self.printer.write::<P>(number, outcome.as_ref(), text));
