@@ -24,7 +24,12 @@ fn invalid_flag_values_are_errors() {
 
 #[test]
 fn the_manuals_console_examples_print_what_they_show() {
-    let manual = [include_str!("../../README.md"), include_str!("../../docs/mapf.md")].concat();
+    let manual = [
+        include_str!("../../README.md"),
+        include_str!("../../docs/mapf.md"),
+        include_str!("../../docs/search.md"),
+    ]
+    .concat();
     let blocks: Vec<_> = manual.split("```console\n$ ").skip(1).collect();
     assert_ne!(blocks.len(), 0);
     for block in blocks {
