@@ -150,11 +150,11 @@ fn a_negative_cost_panics_with_its_value() {
 
 type Point = (i32, i32);
 
-fn list_steps(&(x, y): &Point) -> [(Point, i32); 4] {
+fn list_steps((x, y): Point) -> [(Point, i32); 4] {
     [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].map(|next| (next, 1))
 }
 
-fn compute_distance(&(x, y): &Point) -> i32 {
+fn compute_distance((x, y): Point) -> i32 {
     (x - 200).abs() + (y - 200).abs()
 }
 
@@ -164,9 +164,9 @@ fn a_constant_subtracted_from_the_heuristic_changes_nothing() {
         let expansion_count = Cell::new(0);
         let successors = |point: &Point| {
             expansion_count.update(|count| count + 1);
-            list_steps(point)
+            list_steps(*point)
         };
-        let heuristic = |point: &Point| compute_distance(point) - offset;
+        let heuristic = |point: &Point| compute_distance(*point) - offset;
         let is_goal = |&point: &Point| point == (200, 200);
         for search in [astar, idastar] {
             let cost = search(&(0, 0), successors, heuristic, is_goal).unwrap().1;
@@ -177,8 +177,9 @@ fn a_constant_subtracted_from_the_heuristic_changes_nothing() {
 
 #[test]
 fn idastar_follows_an_inflated_heuristic() {
-    let heuristic = |point: &Point| 3 * compute_distance(point);
-    let found = idastar(&(400, 400), list_steps, heuristic, |&point| point == (200, 200));
+    let heuristic = |point: &Point| 3 * compute_distance(*point);
+    let found =
+        idastar(&(400, 400), |&point| list_steps(point), heuristic, |&point| point == (200, 200));
     assert_eq!(found.unwrap().1, 400);
 }
 

@@ -99,7 +99,7 @@ impl Recorder for SearchTree {
         }
         match event {
             Event::Iteration { threshold } => {
-                (self.threshold, self.expansion_count) = (Some(threshold), 0)
+                (self.threshold, self.expansion_count) = (Some(threshold), 0);
             }
             Event::Generated(node) => self.add_node(&node, format_node(&node)),
             Event::Expanded { index } => {
