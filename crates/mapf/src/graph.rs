@@ -32,6 +32,18 @@ pub(crate) enum Direction {
 impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Up, Self::Down];
 
+    /// The directions whose bits are set in `mask`.
+    #[inline]
+    pub(crate) fn list_in(mask: u8) -> impl Iterator<Item = Self> {
+        set_bits(mask.into()).map(|bit_index| Self::ALL[bit_index & 3])
+    }
+
+    /// The direction from `from` to the adjacent cell `to`.
+    #[inline]
+    pub(crate) fn between(from: Cell, to: Cell) -> Self {
+        Self::ALL[2 * usize::from(from.row != to.row) + usize::from(to > from)]
+    }
+
     #[inline]
     pub(crate) fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 1]
@@ -159,15 +171,15 @@ impl Graph {
         self.passable.as_raw_slice()
     }
 
-    /// The index of the word that contains `cell` in [`passable_words`](Self::passable_words).
-    #[inline]
-    pub(crate) fn word_index(&self, cell: Cell) -> usize {
-        usize::from(cell.row) * self.width.div_ceil(64) + usize::from(cell.column / 64)
-    }
-
     #[inline]
     pub(crate) fn is_passable(&self, cell: Cell) -> bool {
         self.passable[self.bit_index(cell)]
+    }
+
+    /// One bit for each [`Direction`] in which `cell` has an edge.
+    #[inline]
+    pub(crate) fn get_edge_mask(&self, cell: Cell) -> u8 {
+        self.edge_masks[self.index(cell)]
     }
 
     #[inline]
@@ -194,8 +206,7 @@ impl Graph {
 
     #[inline]
     pub(crate) fn neighbors(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
-        set_bits(self.edge_masks[self.index(cell)].into())
-            .map(move |bit_index| Direction::ALL[bit_index & 3].apply(cell))
+        Direction::list_in(self.get_edge_mask(cell)).map(move |direction| direction.apply(cell))
     }
 
     /// The cells on which an agent at `cell` can be one step later, `cell` itself first.

@@ -34,6 +34,7 @@ impl<'a> Model<'a> {
         let (graph, agents) = (Graph::new(instance.grid()), instance.agents());
         let field_size = DistanceField::compute_size(&graph);
         let (mut distances, mut cached_fields, mut work) = (Vec::new(), Vec::new(), 0);
+        let mut byte_count = 0;
         for batch in agents.chunks(FIELD_BATCH_BYTES.div_ceil(field_size)) {
             for field in map_in_pool(job_count, batch, |&agent| {
                 DistanceField::new(&graph, agent, DEFAULT_DETOUR)
@@ -43,7 +44,8 @@ impl<'a> Model<'a> {
                 meter.add_work(field.work())?;
                 work += field.work();
                 distances.push(field.distance());
-                if distances.len() * field_size <= FIELD_CACHE_BYTES {
+                byte_count += field.byte_count();
+                if byte_count <= FIELD_CACHE_BYTES {
                     cached_fields.push(field);
                 }
             }

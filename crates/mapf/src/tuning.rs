@@ -2,6 +2,9 @@
 //!
 //! Work is counted in units of about 5 ns. What an operation costs in them is stated beside it.
 
+/// The most cells in all paths of a plan: 256 MB. A solve stores up to three plans at a time.
+pub(crate) const MAX_PLAN_CELL_COUNT: usize = 64 << 20;
+
 // Distances
 
 /// The memory for cached distance fields. The others are recomputed on demand.
@@ -126,5 +129,19 @@ pub(crate) const MIN_LACAM_DELAY: u64 = 100_000;
 pub(crate) const MAX_LACAM_DELAY: u64 = 15_000_000;
 /// The memory limit of its distance fields.
 pub(crate) const MAX_FIELD_BYTES: usize = 256 << 20;
-/// The memory limit of its nodes, for each 1,000 agents.
+/// The detour that each of them covers, so that few agents are ever pushed out of it.
+pub(crate) const GUIDE_DETOUR: u32 = 256;
+/// The memory limit of its nodes.
 pub(crate) const MAX_NODE_BYTES: usize = 96 << 20;
+/// The visits to a node after the first that have no constraint. PIBT is randomized, and a constraint
+/// disturbs the agents of highest priority.
+pub(crate) const LACAM_RETRY_COUNT: u64 = 7;
+/// The steps for which priorities are stable: enough for an agent to clear a dead end.
+pub(crate) const PRIORITY_PERIOD: u64 = 128;
+/// Progress in such a period is a drop of the sum of the distances to this percentage.
+pub(crate) const LACAM_PROGRESS_PERCENT: u64 = 95;
+/// Without progress, agents do not pass in dead ends below 2 to a random power up to this one. Those
+/// are often full, and the agents would retry there forever.
+pub(crate) const MAX_STUB_EXPONENT: u32 = 5;
+/// One swap operation in this many is skipped, which ends cycles of them.
+pub(crate) const SWAP_SKIP_PERIOD: u32 = 32;

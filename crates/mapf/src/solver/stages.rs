@@ -113,7 +113,7 @@ impl<'a> Stage<'a> for LacamStage<'a> {
         if schedule.get_upper_bound().is_some() {
             self.lacam = None;
         } else if self.start_work.take_if(|work| *work < schedule.get_primary_work()).is_some() {
-            self.lacam = Lacam::new(schedule.model, schedule.create_rng(), schedule.meter)?;
+            self.lacam = Some(Lacam::new(schedule.model, schedule.create_rng(), schedule.meter)?);
         }
         let Some(lacam) = &mut self.lacam else { return Ok(()) };
         match lacam.run(unused_work, schedule.meter)? {

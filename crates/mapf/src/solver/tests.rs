@@ -69,7 +69,7 @@ fn lacam_is_complete() {
         let Some(model) = crate::model::Model::new(&instance, 1, &mut meter).unwrap() else {
             continue;
         };
-        let mut lacam = Lacam::new(&model, create_rng(0), &mut meter).unwrap().unwrap();
+        let mut lacam = Lacam::new(&model, create_rng(0), &mut meter).unwrap();
         match lacam.run(1 << 40, &mut meter).unwrap() {
             LacamResult::Solved(paths) => {
                 assert_eq!(Solution::from_paths(paths).replay(&instance), Ok(()));
@@ -123,10 +123,7 @@ fn distance_fields_match_breadth_first_search() {
                 |&cell: &Cell| from_start.get(cell) + to_goal.get(cell) <= field.distance() + 4;
             for cell in graph.vertices().filter(is_covered) {
                 for to in graph.neighbors(cell).filter(is_covered) {
-                    assert_eq!(
-                        field.is_progress(&graph, cell, to),
-                        to_goal.get(to) < to_goal.get(cell)
-                    );
+                    assert_eq!(field.is_progress(cell, to), to_goal.get(to) < to_goal.get(cell));
                 }
             }
         }
