@@ -6,6 +6,7 @@
 pub(crate) mod agent_subset;
 pub(crate) mod bottlenecks;
 mod corridor;
+pub(crate) mod passing;
 mod subgraph;
 #[cfg(test)]
 mod tests;

@@ -24,11 +24,18 @@ pub(crate) const MAX_BATCH_STEP_COUNT: usize = MAX_BATCH_SIZE * 4096;
 /// A search may generate `BASE_NODE_COUNT + NODES_PER_STEP * horizon` nodes. Few succeed later.
 pub(crate) const BASE_NODE_COUNT: usize = 500;
 pub(crate) const NODES_PER_STEP: usize = 10;
+/// The most nodes of one search: twice the longest shortest path, and about 300 MB.
+pub(crate) const MAX_NODE_COUNT: usize = 4 << 20;
+/// The memory limit of the reservations in the first pass, when no other stage uses any, and later.
+pub(crate) const MAX_FIRST_RESERVATION_BYTES: usize = 1152 << 20;
+pub(crate) const MAX_RESERVATION_BYTES: usize = 512 << 20;
 
 // Negotiation
 
 /// The most pairs of a cell and a time. Each takes 4 bytes.
 pub(crate) const MAX_TABLE_SIZE: usize = 64 << 20;
+/// The memory for the agents' cached distances by tile.
+pub(crate) const MAX_TILE_BYTES: usize = 128 << 20;
 /// What a move costs more than a wait, so that agents do not wander.
 pub(crate) const MOVE_COST: u16 = 2;
 /// A conflict costs `BASE_PENALTY + (history << HISTORY_PENALTY_SHIFT)`: at first a long detour.
@@ -83,7 +90,7 @@ pub(crate) const GROWTH_DIVISOR: usize = 4;
 pub(crate) const HORIZON_FACTOR: u32 = 4;
 pub(crate) const HORIZON_MARGIN: u32 = 64;
 
-// Cuts and corridors
+// Cuts, corridors and dead ends
 
 /// The congested cells that are examined in one round.
 pub(crate) const MAX_CONGESTED_CELL_COUNT: usize = 32;
@@ -93,6 +100,9 @@ pub(crate) const MAX_SEGMENT_LENGTH: usize = 12;
 pub(crate) const MAX_COMBINED_COUNT: usize = 4;
 /// Segments within this Manhattan distance of each other count as one door.
 pub(crate) const DOOR_RADIUS: u16 = 4;
+
+/// The test for agents that cannot pass each other runs after this multiple of its own work.
+pub(crate) const PASSING_DELAY_FACTOR: usize = 16;
 
 // Exact search of agent subsets
 
@@ -114,13 +124,15 @@ pub(crate) const SAT_GROWTH_FACTOR: usize = 4;
 pub(crate) const MAX_SAT_AGENT_COUNT: usize = 64;
 /// The most variables in a formula, which keeps the steps between two polls short.
 pub(crate) const MAX_VARIABLE_COUNT: usize = 100_000;
+/// The most pairs of an agent and a time in a formula. Each takes 24 bytes, even if it is omitted.
+pub(crate) const MAX_LAYER_COUNT: usize = 2 << 20;
 /// With fewer variables for each agent, a formula omits too many times to refute anything.
 pub(crate) const MIN_AGENT_VARIABLE_COUNT: usize = 200;
 
 // LaCAM
 
-/// Its quota is this fraction of the primary work, while there is no plan.
-pub(crate) const LACAM_SHARE_DIVISOR: u64 = 2;
+/// While there is no plan its quota equals the primary work, or is this multiple if any plan will do.
+pub(crate) const FIRST_PLAN_LACAM_FACTOR: u64 = 4;
 /// It starts after this multiple of the work up to the first prioritized pass, plus a minimum that
 /// suits tiny instances. Negotiation has solved most instances by then.
 pub(crate) const LACAM_DELAY_FACTOR: u64 = 15;

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use search_core::{Cost, Limit, Meter};
 
-use crate::graph::{Path, compute_makespan};
+use crate::graph::{Path, compute_makespan, trim_final_waits};
 use crate::model::Model;
 use crate::tuning::{
     FULL_SEARCH_FACTOR, MAX_EXHAUSTED_COUNT, MAX_SAT_AGENT_COUNT, MIN_SAT_AGENT_COUNT,
@@ -26,6 +26,8 @@ type Search = fn(&Model, &[usize], Range<Cost>, u64, &mut Meter) -> Result<Subse
 pub(crate) enum SubsetResult {
     /// One path for each agent searched. Their makespan is optimal or within the lower bound.
     Solved(Vec<Path>),
+    /// The same for a proper prefix of the ranking, from [`search_subsets`].
+    Partial(Vec<Path>),
     Unsolvable,
     /// No plan was found. The meter has the lower bound that the search proved.
     Open,
@@ -35,7 +37,7 @@ pub(crate) enum SubsetResult {
 /// `horizons`, which starts at a proved lower bound, and raises the lower bound of `meter`. Each
 /// search gets about `work_budget`.
 ///
-/// A returned plan is one for all agents, in their own order.
+/// A [`SubsetResult::Solved`] plan is one for all agents, in their own order.
 pub(crate) fn search_subsets(
     model: &Model,
     ranking: &[usize],
@@ -43,11 +45,12 @@ pub(crate) fn search_subsets(
     work_budget: u64,
     meter: &mut Meter,
 ) -> Result<SubsetResult, Limit> {
+    let mut best = SubsetResult::Open;
     for (search, count, budget) in list_searches(model, work_budget) {
         let result = search(model, &ranking[..count], horizons.clone(), budget, meter)?;
         match result {
             SubsetResult::Unsolvable => return Ok(SubsetResult::Unsolvable),
-            SubsetResult::Solved(paths) => {
+            SubsetResult::Solved(mut paths) => {
                 meter.raise_lower_bound_checked(compute_makespan(&paths))?;
                 if count == ranking.len() {
                     let mut plan = vec![Path::new(); count];
@@ -56,15 +59,17 @@ pub(crate) fn search_subsets(
                     }
                     return Ok(SubsetResult::Solved(plan));
                 }
+                paths.iter_mut().for_each(trim_final_waits);
+                best = SubsetResult::Partial(paths);
             }
-            SubsetResult::Open => {}
+            SubsetResult::Open | SubsetResult::Partial(_) => {}
         }
         horizons.start = meter.lower_bound();
         if horizons.is_empty() {
             break;
         }
     }
-    Ok(SubsetResult::Open)
+    Ok(best)
 }
 
 /// Each search to run, with the size of its subset and its work budget.

@@ -9,11 +9,12 @@ use super::agent_subset::{SubsetResult, joint_search, sat, search_subsets};
 use super::bottlenecks::Bottlenecks;
 use super::corridor::Corridor;
 use super::subgraph::Subgraph;
-use super::{find_unrefuted_horizon, vertex_cut};
+use super::{find_unrefuted_horizon, passing, vertex_cut};
 use crate::distance::UNREACHABLE;
 use crate::graph::Graph;
+use crate::model::Model;
 use crate::test_support::{
-    build_model, compute_optimal_cost, create_rng, generate_instance, list_cells,
+    build_model, compute_optimal_cost, create_rng, generate_grid, generate_instance, list_cells,
 };
 use crate::{Agent, Cell, Grid, Instance, Solution};
 
@@ -377,4 +378,56 @@ fn an_agent_with_both_endpoints_on_a_cut_has_no_detour() {
     let subgraph = Subgraph::new(&graph, &[start, goal]);
     let mut meter = Meter::start(&Limits::NONE);
     assert_eq!(subgraph.compute_distance(Agent { start, goal }, &mut meter), Ok(UNREACHABLE));
+}
+
+#[test]
+fn passing_labels_refute_only_unsolvable_instances_and_most_of_them() {
+    let (mut rng, mut unsolvable_count, mut refuted_count) = (create_rng(2), 0, 0);
+    for index in 0..600 {
+        let maps = [&[".@.@.", ".....", "@@@.@"][..], &["..@.@", "....."], &["..@..", "....."]];
+        let grid = match maps.get(index % 8) {
+            Some(rows) => Grid::from_rows(*rows).unwrap(),
+            None => generate_grid(rng.random_range(2..=4), 3, 0.35, &mut rng),
+        };
+        let instance = generate_instance(
+            grid,
+            rng.random_range(1..=if index % 50 < 8 { 5 } else { 4 }),
+            &mut rng,
+        );
+        let mut meter = Meter::start(&Limits::NONE);
+        let Some(model) = Model::new(&instance, 1, &mut meter).unwrap() else { continue };
+        let is_refuted = passing::is_unsolvable(&model, &mut meter).unwrap();
+        let is_unsolvable = compute_optimal_cost(&instance).is_none();
+        assert!(is_unsolvable || !is_refuted, "{instance:?}");
+        unsolvable_count += usize::from(is_unsolvable);
+        refuted_count += usize::from(is_refuted);
+    }
+    assert!(
+        refuted_count > 30.max(unsolvable_count * 9 / 10),
+        "{refuted_count} of {unsolvable_count}"
+    );
+}
+
+#[test]
+fn no_step_changes_a_passing_label() {
+    let mut rng = create_rng(3);
+    for _ in 0..300 {
+        // The goals are the end of a random walk, so the instance is solvable.
+        let grid = generate_grid(9, 7, 0.4, &mut rng);
+        let agent_count = list_cells(&grid).len().saturating_sub(rng.random_range(1..12));
+        let instance = generate_instance(grid, agent_count, &mut rng);
+        let (graph, starts) =
+            (Graph::new(instance.grid()), instance.agents().iter().map(|agent| agent.start));
+        let mut goals: Vec<_> = starts.clone().collect();
+        for _ in 0..100 * agent_count {
+            let agent = rng.random_range(0..agent_count);
+            let cell = graph.neighbors(goals[agent]).nth(rng.random_range(0..4));
+            goals[agent] = cell.filter(|cell| !goals.contains(cell)).unwrap_or(goals[agent]);
+        }
+        let agents = starts.zip(goals).map(|(start, goal)| Agent { start, goal });
+        let instance = Instance::new(instance.grid().clone(), agents).unwrap();
+        let mut meter = Meter::start(&Limits::NONE);
+        let model = build_model(&instance, &mut meter);
+        assert_eq!(passing::is_unsolvable(&model, &mut meter), Ok(false), "{instance:?}");
+    }
 }

@@ -25,7 +25,7 @@ pub(super) struct NegotiationStage<'a> {
 impl NegotiationStage<'_> {
     pub(super) fn new(schedule: &Schedule, partial_plan: Vec<Path>) -> Self {
         let policy = HorizonPolicy { work: schedule.meter.work(), ..HorizonPolicy::default() };
-        let max_horizon = compute_max_horizon(&schedule.model.graph);
+        let max_horizon = compute_max_horizon(schedule.model);
         Self { partial_plan, negotiation: None, max_horizon, policy }
     }
 }
@@ -35,7 +35,7 @@ impl<'a> Stage<'a> for NegotiationStage<'a> {
         let (model, lower_bound) = (schedule.model, schedule.meter.lower_bound());
         let (agent_count, partial_plan) = (model.agents.len(), mem::take(&mut self.partial_plan));
         if lower_bound > self.max_horizon {
-            self.negotiation = None;
+            (self.negotiation, schedule.is_negotiating) = (None, false);
             return Ok(());
         }
         let policy = &mut self.policy;

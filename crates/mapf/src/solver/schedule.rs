@@ -10,10 +10,11 @@ use search_core::{Cost, Limit, Meter, Outcome, Report};
 
 use super::Options;
 use super::horizon::NegotiationStage;
-use super::stages::{LacamStage, PrioritizedStage, SubsetStage};
+use super::stages::{LacamStage, PassingStage, PrioritizedStage, SubsetStage};
 use crate::graph::Path;
 use crate::lower_bound::bottlenecks::Bottlenecks;
 use crate::model::Model;
+use crate::tuning::MAX_PLAN_CELL_COUNT;
 use crate::upper_bound::Rng;
 use crate::{Cell, Solution};
 
@@ -66,9 +67,15 @@ pub(super) struct Schedule<'a, 'limits> {
     pub(super) congested_cells: Vec<Cell>,
     /// A planner's request to search subsets of these agents, the most constrained first.
     pub(super) ranking: Option<Vec<usize>>,
+    /// The paths that the search found for a prefix of the ranking of prioritized planning.
+    pub(super) subset_paths: Vec<Path>,
+    /// Whether the lower bound is a horizon for which negotiation has the memory.
+    pub(super) is_negotiating: bool,
+    /// Whether the primary stages did nothing in the last round, for lack of memory.
+    pub(super) is_primary_idle: bool,
+    pub(super) accepts_any_plan: bool,
     options: &'a Options<'a>,
     incumbent: Option<Solution>,
-    accepts_any_plan: bool,
     /// The work of the stages that have a quota.
     secondary_work: u64,
 }
@@ -85,9 +92,12 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
             meter,
             congested_cells,
             ranking: None,
+            subset_paths: Vec::new(),
+            is_negotiating: true,
+            is_primary_idle: false,
+            accepts_any_plan: false,
             options,
             incumbent: None,
-            accepts_any_plan: false,
             secondary_work: 0,
         }
     }
@@ -104,16 +114,23 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
     fn run_stages(&mut self) -> Result<Infallible, Stop> {
         let distance_bound = self.model.distances.iter().copied().max().unwrap_or(0);
         self.meter.raise_lower_bound_checked(distance_bound)?;
+        if self.model.distances.iter().map(|&distance| u64::from(distance) + 1).sum::<u64>()
+            > MAX_PLAN_CELL_COUNT as u64
+        {
+            return Err(Limit::States.into());
+        }
         let mut prioritized = PrioritizedStage::new(self.model);
         let partial_plan = prioritized.plan_agents(self, distance_bound)?;
         let mut stages: [(&mut dyn Stage, u64); _] = [
-            (&mut prioritized, 0),
             (&mut NegotiationStage::new(self, partial_plan), 0),
+            (&mut prioritized, 0),
+            (&mut PassingStage::default(), 0),
             (&mut Bottlenecks::default(), 0),
             (&mut SubsetStage, 0),
-            (&mut LacamStage::new(self.meter.work()), 0),
+            (&mut LacamStage::new(self), 0),
         ];
         loop {
+            let (round_work, primary_work) = (self.meter.work(), self.get_primary_work());
             for (stage, used_work) in &mut stages {
                 let (quota, initial_work) = (stage.compute_quota(self), self.meter.work());
                 if let Some(unused_work) = quota.unwrap_or(0).checked_sub(*used_work) {
@@ -125,7 +142,10 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
                     self.secondary_work += self.meter.work() - initial_work;
                 }
             }
-            self.ranking = None;
+            if self.is_primary_idle && self.meter.work() == round_work {
+                return Err(Limit::States.into());
+            }
+            (self.ranking, self.is_primary_idle) = (None, self.get_primary_work() == primary_work);
         }
     }
 

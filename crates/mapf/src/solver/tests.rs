@@ -311,3 +311,71 @@ fn a_cost_limit_admits_exactly_the_optimum() {
         );
     }
 }
+
+/// A square map whose rows of `lane_width` passable cells are joined at alternating ends.
+fn create_serpentine(side: usize, lane_width: u16) -> Grid {
+    let is_passable = |Cell { row, column }| {
+        let offset = if (row / (lane_width + 1)).is_multiple_of(2) {
+            side as u16 - 1 - column
+        } else {
+            column
+        };
+        row % (lane_width + 1) < lane_width || offset < lane_width
+    };
+    Grid::from_fn(side, side, is_passable).unwrap()
+}
+
+#[test]
+fn a_plan_that_exceeds_the_memory_limit_ends_with_its_bound() {
+    let create_agent =
+        |column| Agent { start: Cell { row: 0, column }, goal: Cell { row: 2044, column } };
+    let instance = Instance::new(create_serpentine(2048, 1), (0..40).map(create_agent)).unwrap();
+    let expected = Outcome::Stopped { by: Limit::States, lower_bound: 1022 * 2049, best: None };
+    assert_eq!(solve_within(&instance, &Limits::NONE).outcome, expected);
+}
+
+#[test]
+fn a_solved_subset_becomes_part_of_the_plan_on_a_large_map() {
+    // Two agents swap at the end of a dead end of 30 cells, which is too long for negotiation here.
+    let grid = Grid::from_fn(1400, 1400, |cell| cell.row < 1370 || cell.column == 0).unwrap();
+    let [first, second] = [1398, 1399].map(|row| Cell { row, column: 0 });
+    let swap = [Agent { start: first, goal: second }, Agent { start: second, goal: first }];
+    let create_agent =
+        |column| Agent { start: Cell { row: 0, column }, goal: Cell { row: 40, column } };
+    let instance = Instance::new(grid, (0..20).map(create_agent).chain(swap)).unwrap();
+    let solution = solve(&instance).unwrap();
+    assert_eq!((solution.cost(), solution.replay(&instance)), (61, Ok(())));
+}
+
+#[test]
+fn agents_that_cannot_reverse_in_a_dead_end_are_unsolvable_at_once() {
+    for agent_count in [6, 40] {
+        let width = agent_count + 8;
+        let is_passable = |Cell { row, column }| row == 1 || column == 1 || (row, column) == (0, 0);
+        let create_agent = |column| Agent {
+            start: Cell { row: 1, column },
+            goal: Cell { row: 1, column: width + 7 - column },
+        };
+        let grid = Grid::from_fn(width.into(), 3, is_passable).unwrap();
+        let instance = Instance::new(grid, (8..width).map(create_agent)).unwrap();
+        let limits = Limits { nodes: Some(10_000), ..Limits::NONE };
+        assert_eq!(solve_within(&instance, &limits).outcome, Outcome::Unsolvable);
+    }
+}
+
+#[test]
+fn lacam_follows_paths_that_leave_a_cropped_field() {
+    // With this many agents, each field is a square of less than 600 cells a side.
+    let grid = Grid::from_fn(700, 700, |cell| cell.row != 350 || cell.column < 10).unwrap();
+    let create_agent = |index: u16| {
+        let start = Cell { row: index / 100 * 2, column: 600 + index % 100 };
+        Agent { start, goal: if index == 0 { Cell { row: 699, column: 699 } } else { start } }
+    };
+    let instance = Instance::new(grid, (0..5000).map(create_agent)).unwrap();
+    let mut meter = Meter::start(&Limits::NONE);
+    let model = crate::test_support::build_model(&instance, &mut meter);
+    let result = Lacam::new(&model, create_rng(0), &mut meter).unwrap().run(u64::MAX, &mut meter);
+    let Ok(LacamResult::Solved(paths)) = result else { panic!("LaCAM found no plan") };
+    let solution = Solution::from_paths(paths);
+    assert_eq!((solution.cost(), solution.replay(&instance)), (699 + 591 + 690, Ok(())));
+}

@@ -88,19 +88,9 @@ pub(crate) struct Lacam<'a> {
 
 impl<'a> Lacam<'a> {
     pub(crate) fn new(model: &'a Model<'a>, rng: Rng, meter: &mut Meter) -> Result<Self, Limit> {
-        Self::for_subset(model, &Vec::from_iter(0..model.agents.len()), rng, meter)
-    }
-
-    /// A search for `agents` alone. Its paths are in their order.
-    pub(crate) fn for_subset(
-        model: &'a Model<'a>,
-        agents: &[usize],
-        rng: Rng,
-        meter: &mut Meter,
-    ) -> Result<Self, Limit> {
+        let agents = model.agents;
         let (graph, max_field_bytes) = (&model.graph, MAX_FIELD_BYTES / agents.len().max(1));
-        let create_guide =
-            |&agent: &usize| Guide::new(graph, model.agents[agent], max_field_bytes, meter);
+        let create_guide = |&agent| Guide::new(graph, agent, max_field_bytes, meter);
         let guides: Vec<_> = agents.iter().map(create_guide).collect::<Result<_, _>>()?;
         let mut lacam = Self {
             graph,

@@ -28,7 +28,7 @@ use self::region::{RegionPlanner, Tile, list_tiles};
 use self::window::WindowPlanner;
 use super::Rng;
 use crate::Cell;
-use crate::graph::{Graph, Path, trim_final_waits};
+use crate::graph::{Path, trim_final_waits};
 use crate::model::Model;
 use crate::tuning;
 
@@ -49,9 +49,11 @@ enum Scope {
 pub(crate) struct Negotiation<'a> {
     model: &'a Model<'a>,
     horizon: usize,
+    max_horizon: u32,
     table: CongestionTable,
     /// Each agent's tiles, computed on first use.
     tiles: Vec<Vec<Tile>>,
+    tile_byte_count: usize,
     region_planner: RegionPlanner,
     window_planner: WindowPlanner,
     /// The agents that the current sweep has yet to visit.
@@ -65,13 +67,10 @@ pub(crate) struct Negotiation<'a> {
     rng: Rng,
 }
 
-/// The largest horizon whose table fits in memory.
-pub(crate) fn compute_max_horizon(graph: &Graph) -> u32 {
-    get_max_horizon(&Layout::new(graph))
-}
-
-fn get_max_horizon(layout: &Layout) -> u32 {
-    (tuning::MAX_TABLE_SIZE / layout.layer_size() - 1) as u32
+/// The largest horizon whose table and paths fit in memory.
+pub(crate) fn compute_max_horizon(model: &Model) -> u32 {
+    let layer_size = Layout::new(&model.graph).layer_size().max(2 * model.agents.len());
+    (tuning::MAX_TABLE_SIZE / layer_size - 1) as u32
 }
 
 impl<'a> Negotiation<'a> {
@@ -84,12 +83,14 @@ impl<'a> Negotiation<'a> {
         meter: &mut Meter,
     ) -> Result<Self, Limit> {
         let (agent_count, horizon) = (paths.len(), horizon as usize);
-        let max_horizon = compute_max_horizon(&model.graph) as usize;
+        let max_horizon = compute_max_horizon(model);
         let mut negotiation = Self {
             model,
             horizon,
-            table: CongestionTable::new(&model.graph, agent_count, horizon, max_horizon),
+            max_horizon,
+            table: CongestionTable::new(&model.graph, agent_count, horizon, max_horizon as usize),
             tiles: vec![Vec::new(); agent_count],
+            tile_byte_count: 0,
             region_planner: RegionPlanner::default(),
             window_planner: WindowPlanner::default(),
             sweep: Vec::new(),
@@ -282,8 +283,13 @@ impl<'a> Negotiation<'a> {
     fn replan_region(&mut self, agent: usize) -> usize {
         let (graph, mut work) = (&self.model.graph, 16 * self.horizon);
         if self.tiles[agent].is_empty() {
+            if self.tile_byte_count > tuning::MAX_TILE_BYTES {
+                self.tiles.fill_with(Vec::new);
+                self.tile_byte_count = 0;
+            }
             let (layout, endpoints) = (&self.table.layout, self.model.agents[agent]);
-            self.tiles[agent] = list_tiles(graph, layout, endpoints, get_max_horizon(layout));
+            self.tiles[agent] = list_tiles(graph, layout, endpoints, self.max_horizon);
+            self.tile_byte_count += size_of_val(&self.tiles[agent][..]);
             work += 4 * graph.vertex_count();
         }
         let max_detour = 1 << self.rng.random_range(1..=tuning::MAX_DETOUR_EXPONENT);

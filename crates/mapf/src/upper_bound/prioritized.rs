@@ -23,8 +23,9 @@ pub(crate) fn sort_by_slack(model: &Model) -> Vec<usize> {
     order
 }
 
-/// Plans the agents in `order`. One that finds no path within `horizon` gets an empty path. If all
-/// succeed, each has a shortest path unless the agents before it leave none.
+/// Plans the agents in `order`, the first of which keep the conflict-free `fixed_paths`. One that
+/// finds no path within `horizon` gets an empty path. If all succeed, each has a shortest path unless
+/// the agents before it leave none. `None` if the reservations exceed `max_bytes`.
 ///
 /// The agents of a batch search in parallel, and one whose path conflicts with an earlier member's
 /// searches again. The batches depend only on the map and `horizon`, so the plan is the same on any
@@ -32,15 +33,24 @@ pub(crate) fn sort_by_slack(model: &Model) -> Vec<usize> {
 pub(crate) fn plan_prioritized(
     model: &Model,
     order: &[usize],
+    fixed_paths: Vec<Path>,
     horizon: u32,
+    max_bytes: usize,
     meter: &mut Meter,
-) -> Result<Vec<Path>, Limit> {
+) -> Result<Option<Vec<Path>>, Limit> {
     let batch_size = (model.graph.vertex_count() / CELLS_PER_BATCH_MEMBER)
         .min(MAX_BATCH_STEP_COUNT / (horizon as usize + 1))
         .clamp(1, MAX_BATCH_SIZE);
     let mut plan = PartialPlan::new(model, horizon);
     let mut has_failure = false;
+    let (fixed_agents, order) = order.split_at(fixed_paths.len());
+    for (&agent, path) in fixed_agents.iter().zip(fixed_paths) {
+        plan.insert(agent, path);
+    }
     for batch in order.chunks(batch_size) {
+        if plan.byte_count() > max_bytes {
+            return Ok(None);
+        }
         // After a failure the plan only seeds negotiation, so shortest paths are not worth a search.
         let skipped_count = usize::from(has_failure);
         let search = |plan: &PartialPlan, agent: usize| {
@@ -58,5 +68,5 @@ pub(crate) fn plan_prioritized(
             }
         }
     }
-    Ok(plan.into_paths())
+    Ok(Some(plan.into_paths()))
 }

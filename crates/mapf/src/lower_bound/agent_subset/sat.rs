@@ -20,7 +20,7 @@ use super::SubsetResult;
 use crate::distance::DistanceMap;
 use crate::graph::{Graph, Path};
 use crate::model::Model;
-use crate::tuning::{MAX_VARIABLE_COUNT, MIN_AGENT_VARIABLE_COUNT};
+use crate::tuning::{MAX_LAYER_COUNT, MAX_VARIABLE_COUNT, MIN_AGENT_VARIABLE_COUNT};
 use crate::{Agent, Cell};
 
 /// The work units for encoding one variable, and for one decision of the SAT solver.
@@ -71,7 +71,8 @@ pub(crate) fn solve_subset(
     let work_limit = meter.work() + work_budget;
     let max_variable_count =
         MAX_VARIABLE_COUNT.min(work_budget as usize / (2 * VARIABLE_WORK)) / agents.len();
-    if max_variable_count < MIN_AGENT_VARIABLE_COUNT {
+    let layer_count = agents.len() * horizons.start as usize;
+    if max_variable_count < MIN_AGENT_VARIABLE_COUNT || layer_count > MAX_LAYER_COUNT {
         return Ok(SubsetResult::Open);
     }
     for horizon in horizons {

@@ -10,7 +10,7 @@ use super::reservations::ReservationTable;
 use crate::Cell;
 use crate::graph::Path;
 use crate::model::Model;
-use crate::tuning::{BASE_NODE_COUNT, NODES_PER_STEP};
+use crate::tuning::{BASE_NODE_COUNT, MAX_NODE_COUNT, NODES_PER_STEP};
 
 /// The work units of one node.
 const NODE_WORK: usize = 8;
@@ -59,6 +59,11 @@ impl<'a> PartialPlan<'a> {
         self.paths
     }
 
+    /// The size of the reservation table.
+    pub(crate) fn byte_count(&self) -> usize {
+        self.table.byte_count()
+    }
+
     /// Whether `path` conflicts with none of the plan's.
     pub(crate) fn is_free(&self, path: &[Cell]) -> bool {
         self.table.is_free(path)
@@ -82,7 +87,8 @@ impl<'a> PartialPlan<'a> {
         let lock_searches = || self.idle_searches.lock().expect("no thread panics with this lock");
         let idle_search = lock_searches().pop();
         let mut search = idle_search.unwrap_or_else(|| IntervalSearch::new(graph, &self.table));
-        let max_node_count = BASE_NODE_COUNT + NODES_PER_STEP * self.horizon as usize;
+        let max_node_count =
+            MAX_NODE_COUNT.min(BASE_NODE_COUNT + NODES_PER_STEP * self.horizon as usize);
         let mut node_count = 0;
         let path = deadlines.into_iter().find_map(|deadline| {
             let path = search.find_path(graph, &self.table, &field, deadline, max_node_count);

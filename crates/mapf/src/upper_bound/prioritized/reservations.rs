@@ -40,6 +40,10 @@ impl ReservationTable {
         self.epoch_count as usize
     }
 
+    pub(super) fn byte_count(&self) -> usize {
+        self.slots.byte_count()
+    }
+
     /// The times in `epoch` at which an agent is on `cell`.
     #[inline]
     pub(super) fn get_cell_times(&self, cell: Cell, epoch: u32) -> u64 {

@@ -87,6 +87,13 @@ impl<T: Copy + Default> TileMap<T> {
         first_index
     }
 
+    pub(super) fn byte_count(&self) -> usize {
+        size_of_val(&self.directory[..])
+            + size_of_val(&self.entries[..])
+            + size_of_val(&self.allocations[..])
+            + size_of_val(&self.values[..])
+    }
+
     /// Resets every value, in time proportional to the tiles in use.
     pub(super) fn clear(&mut self) {
         for (page, entry_index) in self.allocations.drain(..) {
