@@ -14,8 +14,8 @@ pub(crate) fn compute_makespan(paths: &[Path]) -> u32 {
 }
 
 /// Removes the waits at the end of `path`, so that its length gives the arrival time.
-pub(crate) fn trim_final_waits(path: &mut Path) {
-    while matches!(path[..], [.., previous, last] if previous == last) {
+pub(crate) fn trim_final_waits<T: PartialEq>(path: &mut Vec<T>) {
+    while matches!(&path[..], [.., previous, last] if previous == last) {
         path.pop();
     }
 }

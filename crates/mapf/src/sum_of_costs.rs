@@ -22,7 +22,7 @@ mod tuning;
 use rand::SeedableRng;
 use search_core::{Limit, Meter};
 
-use self::anneal::Annealer;
+use self::anneal::{Annealer, Cycle};
 use self::budget::Budget;
 use self::incumbent::Incumbent;
 pub(crate) use self::incumbent::saturate_cost;
@@ -64,28 +64,24 @@ impl<'a> Optimizer<'a> {
 
     /// Returns once the plan is proved optimal.
     pub(crate) fn minimize(&mut self, meter: &mut Meter) -> Result<(), Limit> {
+        if self.incumbent.is_optimal() {
+            return Ok(());
+        }
         let time_limit = meter.remaining().time;
-        let [warm_up, proof_time] = [tuning::WARM_UP_SHARE, tuning::PROOF_SHARE]
-            .map(|share| time_limit.map(|time| time.mul_f64(share)));
-        let mut annealer = self.start_annealer(usize::MAX, &Budget::NONE, meter)?;
+        let [warm_up, proof_phase] = [tuning::WARM_UP_SHARE, tuning::PROOF_SHARE]
+            .map(|share| Budget::NONE.with_time(time_limit.map(|time| time.mul_f64(share))));
+        let mut annealer = self.create_annealer(usize::MAX, meter)?;
         let mut proof = Some(Proof::new(&self.problem, self.rng.clone()));
         let mut work = tuning::FIRST_CYCLE_WORK_PER_STEP * self.incumbent.cost;
-        let [warm_up, proof_phase] = [warm_up, proof_time].map(|time| Budget::NONE.with_time(time));
+        self.run_greedy_cycle(&mut annealer, work, meter)?;
         while !self.incumbent.is_optimal() {
-            let is_provable = |incumbent: &Incumbent| {
-                incumbent.delay() <= tuning::MAX_PROVABLE_DELAY
-                    || incumbent.routes.len() <= tuning::MAX_FEW_AGENTS
-            };
-            let phase = if proof.is_some() && is_provable(&self.incumbent) {
-                &proof_phase
-            } else {
-                &warm_up
-            };
+            let is_proving = proof.is_some() && self.is_provable();
+            let phase = if is_proving { &proof_phase } else { &warm_up };
             if !phase.is_left(meter) {
                 return self.run_last_cycle(&mut annealer, meter);
             }
             self.run_cycle(&mut annealer, &phase.with_work(meter, work), meter)?;
-            if let Some(running) = proof.as_mut().filter(|_| is_provable(&self.incumbent)) {
+            if let Some(running) = proof.as_mut().filter(|_| self.is_provable()) {
                 let budget = proof_phase.with_work(meter, tuning::PROOF_WORK_FACTOR * work);
                 match running.run(&mut self.problem, &budget, &mut self.incumbent, meter) {
                     // The formula is too large, but the plan can still improve.
@@ -93,18 +89,19 @@ impl<'a> Optimizer<'a> {
                     result => result?,
                 }
             }
-            work = work.saturating_mul(2);
+            work *= 2;
         }
         Ok(())
     }
 
     /// Improves the plan within its makespan, until it has no delay or several cycles gain nothing.
     pub(crate) fn refine(&mut self, meter: &mut Meter) -> Result<(), Limit> {
-        let warm_up = Budget::NONE
-            .with_time(meter.remaining().time.map(|time| time.mul_f64(tuning::WARM_UP_SHARE)));
-        let mut annealer =
-            self.start_annealer(self.incumbent.compute_makespan(), &Budget::NONE, meter)?;
+        let time_limit = meter.remaining().time;
+        let warm_up =
+            Budget::NONE.with_time(time_limit.map(|time| time.mul_f64(tuning::WARM_UP_SHARE)));
+        let mut annealer = self.create_annealer(self.incumbent.compute_makespan(), meter)?;
         let mut work = tuning::FIRST_CYCLE_WORK_PER_STEP * self.incumbent.cost;
+        self.run_greedy_cycle(&mut annealer, work, meter)?;
         let (max_work, mut failure_count) = (tuning::MAX_REFINEMENT_GROWTH * work, 0);
         while failure_count < tuning::MAX_FAILED_CYCLES && !self.incumbent.is_optimal() {
             if failure_count == 0 && !warm_up.is_left(meter) {
@@ -120,36 +117,41 @@ impl<'a> Optimizer<'a> {
 
     /// Improves the plan within its makespan, in work proportional to the `search_work` that found it.
     pub(crate) fn polish(&mut self, search_work: u64, meter: &mut Meter) -> Result<(), Limit> {
+        let mut annealer = self.create_annealer(self.incumbent.compute_makespan(), meter)?;
         let work =
             tuning::MIN_POLISH_WORK + (search_work as f64 * tuning::POLISH_WORK_SHARE) as u64;
-        let budget = Budget::NONE.with_work(meter, work);
-        let mut annealer =
-            self.start_annealer(self.incumbent.compute_makespan(), &budget, meter)?;
-        let work = budget
-            .get_work_left(meter)
-            .min(tuning::MAX_POLISH_WORK_PER_DELAY * self.incumbent.delay());
-        let budget = Budget::NONE.with_work(meter, work);
-        annealer.cool(
-            &mut self.problem,
-            tuning::POLISH_TEMPERATURE,
-            1,
-            &budget,
-            &mut self.incumbent,
-            meter,
-        )
+        let max_work = tuning::MAX_POLISH_WORK_PER_DELAY * self.incumbent.delay();
+        self.run_greedy_cycle(&mut annealer, work.min(max_work), meter)
     }
 
-    /// An annealer that has descended greedily from the incumbent.
-    fn start_annealer(
+    fn is_provable(&self) -> bool {
+        self.incumbent.delay() <= tuning::MAX_PROVABLE_DELAY
+            || self.problem.trips.len() <= tuning::MAX_FEW_AGENTS
+    }
+
+    fn create_annealer(
         &mut self,
         max_makespan: usize,
-        budget: &Budget,
         meter: &mut Meter,
     ) -> Result<Annealer, Limit> {
         let (routes, rng) = (self.incumbent.routes.clone(), Rng::from_rng(&mut self.rng));
-        let mut annealer = Annealer::new(&self.problem, routes, max_makespan, rng, meter)?;
-        annealer.descend(&mut self.problem, budget, &mut self.incumbent, meter)?;
-        Ok(annealer)
+        Annealer::new(&self.problem, routes, max_makespan, rng, meter)
+    }
+
+    /// A short cooling on one thread, so that its result is the same for any number of jobs.
+    fn run_greedy_cycle(
+        &mut self,
+        annealer: &mut Annealer,
+        work: u64,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        let cycle = Cycle {
+            first_temperature: tuning::GREEDY_TEMPERATURE,
+            mix: tuning::GREEDY_MOVES,
+            job_count: 1,
+        };
+        let budget = Budget::NONE.with_work(meter, work);
+        annealer.cool(&mut self.problem, cycle, &budget, &mut self.incumbent, meter)
     }
 
     /// One cooling, from a temperature that suits the incumbent's delay.
@@ -160,16 +162,11 @@ impl<'a> Optimizer<'a> {
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         let mean_delay = self.incumbent.delay() as f64 / self.problem.trips.len() as f64;
-        let temperature = (tuning::TEMPERATURE_SCALE * mean_delay.sqrt())
+        let first_temperature = (tuning::TEMPERATURE_SCALE * mean_delay.sqrt())
             .clamp(*tuning::FIRST_TEMPERATURES.start(), *tuning::FIRST_TEMPERATURES.end());
-        annealer.cool(
-            &mut self.problem,
-            temperature,
-            self.job_count,
-            budget,
-            &mut self.incumbent,
-            meter,
-        )
+        let cycle =
+            Cycle { first_temperature, mix: tuning::THOROUGH_MOVES, job_count: self.job_count };
+        annealer.cool(&mut self.problem, cycle, budget, &mut self.incumbent, meter)
     }
 
     /// One cooling that ends at the time limit.

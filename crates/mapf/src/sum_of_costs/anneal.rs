@@ -7,8 +7,6 @@
 mod moves;
 mod worker;
 
-use std::cmp::Reverse;
-
 use rand::SeedableRng;
 use search_core::{Limit, Meter};
 
@@ -19,12 +17,20 @@ use super::incumbent::Incumbent;
 use super::problem::{Problem, Route, compute_makespan};
 use super::table::Table;
 use super::tiling::TILE_AREA;
-use super::tuning;
+use super::tuning::{self, MoveMix};
 use crate::pool::for_each_in_pool;
 use crate::upper_bound::Rng;
 
 /// The work units of reserving one step in a new table.
 const RESERVATION_WORK: usize = 5;
+
+/// The parameters of one cooling.
+#[derive(Clone, Copy)]
+pub(super) struct Cycle {
+    pub(super) first_temperature: f64,
+    pub(super) mix: MoveMix,
+    pub(super) job_count: usize,
+}
 
 pub(super) struct Annealer {
     /// The first holds the current plan.
@@ -59,51 +65,16 @@ impl Annealer {
         Ok(Self { workers, updates: Vec::new(), traffic, max_makespan })
     }
 
-    /// Gives each agent its earliest route around the others, the most delayed first, until a pass
-    /// changes nothing. It must precede [`cool`](Self::cool), which may add workers.
-    pub(super) fn descend(
-        &mut self,
-        problem: &mut Problem,
-        budget: &Budget,
-        incumbent: &mut Incumbent,
-        meter: &mut Meter,
-    ) -> Result<(), Limit> {
-        let worker = &mut self.workers[0];
-        let mut run_passes = || loop {
-            let mut agents: Vec<_> = (0..problem.trips.len()).collect();
-            agents.retain(|&agent| worker.get_delay(problem, agent) > 0);
-            agents.sort_by_key(|&agent| Reverse(worker.get_delay(problem, agent)));
-            let mut is_changed = false;
-            for agent in agents {
-                if !budget.is_left(meter) || worker.table.is_full() {
-                    return Ok(());
-                }
-                meter.expand()?;
-                let round =
-                    Round { problem, traffic: &self.traffic, max_makespan: self.max_makespan };
-                is_changed |= worker.try_earlier_route(round, agent);
-                let work = worker.search.take_effort(meter) + problem.trim_distances();
-                meter.add_work(work)?;
-            }
-            if !is_changed {
-                return Ok(());
-            }
-        };
-        let result = run_passes();
-        self.submit_plan(problem, incumbent, meter);
-        result
-    }
-
     /// Lowers the temperature linearly over `budget`. Ends early if the plan meets the lower bound.
     pub(super) fn cool(
         &mut self,
         problem: &mut Problem,
-        first_temperature: f64,
-        job_count: usize,
+        cycle: Cycle,
         budget: &Budget,
         incumbent: &mut Incumbent,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
+        let Cycle { first_temperature, .. } = cycle;
         let mut checkpoint_work = 0;
         while let Some(progress) = budget.get_progress(meter)
             && self.workers[0].cost > incumbent.lower_bound
@@ -111,20 +82,25 @@ impl Annealer {
             if meter.work() >= checkpoint_work || self.workers[0].table.is_full() {
                 self.submit_plan(problem, incumbent, meter);
                 self.fit_table(problem, meter)?;
-                self.add_workers(problem, job_count);
+                self.add_workers(problem, cycle.job_count);
                 checkpoint_work = meter.work() + tuning::CHECKPOINT_WORK_PER_STEP * incumbent.cost;
             }
             let temperature =
                 first_temperature + (tuning::LAST_TEMPERATURE - first_temperature) * progress;
-            self.run_round(problem, temperature, incumbent.lower_bound, meter)
+            self.run_round(problem, cycle.mix, temperature, incumbent.lower_bound, meter)
                 .inspect_err(|_| self.submit_plan(problem, incumbent, meter))?;
         }
         self.submit_plan(problem, incumbent, meter);
         Ok(())
     }
 
-    fn submit_plan(&self, problem: &Problem, incumbent: &mut Incumbent, meter: &mut Meter) {
-        incumbent.submit(problem, self.workers[0].table.routes(), meter);
+    fn submit_plan(&mut self, problem: &Problem, incumbent: &mut Incumbent, meter: &mut Meter) {
+        let worker = &mut self.workers[0];
+        if worker.cost < incumbent.cost {
+            // The searches minimize arrival times alone, so a delayed agent may wander.
+            (0..problem.trips.len()).for_each(|agent| worker.remove_loops(problem, agent));
+            incumbent.submit(problem, worker.table.routes(), meter);
+        }
     }
 
     /// Rebuilds the table if it is full or does not fit the makespan, which also updates the traffic.
@@ -157,6 +133,7 @@ impl Annealer {
     fn run_round(
         &mut self,
         problem: &mut Problem,
+        mix: MoveMix,
         temperature: f64,
         lower_bound: u64,
         meter: &mut Meter,
@@ -164,7 +141,7 @@ impl Annealer {
         meter.expand()?;
         let work =
             if self.workers.len() == 1 { tuning::ROUND_WORK } else { tuning::PARALLEL_ROUND_WORK };
-        let round = Round { problem, traffic: &self.traffic, max_makespan: self.max_makespan };
+        let round = Round { problem, traffic: &self.traffic, max_makespan: self.max_makespan, mix };
         for_each_in_pool(&mut self.workers, |index, worker| {
             if index > 0 {
                 worker.try_routes(round.problem, &self.updates, i64::MAX);

@@ -25,10 +25,6 @@ impl Budget {
         Self { work: self.work.clone(), time: time.map(|time| (Instant::now(), time)) }
     }
 
-    pub(super) fn get_work_left(&self, meter: &Meter) -> u64 {
-        self.work.end.saturating_sub(meter.work())
-    }
-
     /// The used fraction of the work or of the time, whichever is larger. `None` once it is 1.
     pub(super) fn get_progress(&self, meter: &Meter) -> Option<f64> {
         let Range { start, end } = self.work;

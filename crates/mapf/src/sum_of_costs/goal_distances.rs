@@ -53,8 +53,8 @@ impl GoalDistances {
                 least_distances[tile] = least_distances[tile].min(distance);
                 // Branchless, because the tiles that a frontier enters cannot be predicted.
                 let mut enqueue_if = |tile: usize, condition: bool| {
-                    let is_queued = queued_at[tile] == distance;
-                    let is_new = condition & !is_queued;
+                    let is_unqueued = queued_at[tile] != distance;
+                    let is_new = condition & is_unqueued;
                     queued_at[tile] = if is_new { distance } else { queued_at[tile] };
                     queue[queue_length] = tile;
                     queue_length += usize::from(is_new);

@@ -187,6 +187,21 @@ fn a_makespan_plan_has_no_needless_move_or_wait() {
 }
 
 #[test]
+fn an_agent_waits_instead_of_leaving_a_free_cell_and_coming_back() {
+    let plan = solve_with(&generate_dense_instance(2), &create_options(5_000)).solution().cloned();
+    let plan = plan.unwrap();
+    let is_needless = |path: &Vec<Cell>, time: usize| {
+        let is_taken = plan.positions(time + 1).any(|cell| cell == path[time]);
+        path[time + 2] == path[time] && !is_taken
+    };
+    let count_loops = |path| {
+        (0..Vec::len(path).saturating_sub(2)).filter(|&time| is_needless(path, time)).count()
+    };
+    // One pass can free a cell for an agent that it has passed.
+    assert!(plan.paths().iter().map(count_loops).sum::<usize>() < plan.paths().len() / 10);
+}
+
+#[test]
 fn refinement_keeps_the_makespan_even_where_a_longer_plan_costs_less() {
     let mut cheaper_count = 0;
     for seed in 0..150 {

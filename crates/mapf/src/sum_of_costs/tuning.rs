@@ -1,4 +1,4 @@
-//! Every tuning parameter of the sum-of-costs solver. A work unit takes about 5 ns.
+//! Every tuning parameter of the sum-of-costs solver. A work unit takes 5 to 10 ns.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -35,8 +35,14 @@ pub(super) const TRAFFIC_PENALTY: f32 = 500.0;
 
 // The moves.
 
-/// The share of group moves. The others are ejection chains.
-pub(super) const GROUP_MOVE_PROBABILITY: f64 = 0.25;
+/// Finds the best plans in the long run.
+pub(super) const THOROUGH_MOVES: MoveMix =
+    MoveMix { group_probability: 0.25, tournament_size: 1, max_chain_collisions: 10 };
+/// Gains the most in a short run from a poor plan.
+pub(super) const GREEDY_MOVES: MoveMix =
+    MoveMix { group_probability: 0.05, tournament_size: 4, max_chain_collisions: 4 };
+/// The first agent of a chain may arrive this much after its earliest time. More widens its search.
+pub(super) const MAX_FIRST_SLACK: usize = 24;
 /// How often the first agent of a move keeps a prefix of its route, which shortens its search.
 pub(super) const SUFFIX_PROBABILITY: f64 = 0.5;
 /// The time steps that a collision is worth to the first agent of a chain.
@@ -44,7 +50,6 @@ pub(super) const FIRST_COLLISION_COSTS: Range<f32> = 0.0..1.4;
 /// The same for the later agents. It is high, so that chains end.
 pub(super) const LATER_COLLISION_COSTS: Range<f32> = 5.0..15.0;
 pub(super) const MAX_LATER_COLLISIONS: usize = 2;
-pub(super) const MAX_CHAIN_COLLISIONS: usize = 10;
 /// How often the first agent may displace agents that arrived long before, which is costly for them.
 pub(super) const CROSS_PARKED_PROBABILITY: f64 = 0.15;
 /// How often a chain's searches end where they meet the old route, which is faster and gains less.
@@ -62,14 +67,16 @@ pub(super) const MAX_GROUP_WALKS: usize = 6;
 pub(super) const WALK_STEP_WORK: usize = 8;
 /// The weight of an agent without a delay as the first of a group. Moving it makes room for others.
 pub(super) const UNDELAYED_PROBABILITY: f64 = 0.05;
-/// The first delay that the greedy descent tries for an agent. Each further one is four times larger.
-pub(super) const FIRST_TRIED_DELAY: usize = 4;
+/// The longest loop of a route that is replaced by waits. Longer ones are rare, and slow to find.
+pub(super) const MAX_LOOP_LENGTH: usize = 24;
 
 // The annealer.
 
 /// The first temperature is this multiple of the square root of the mean delay, within the bounds.
 pub(super) const TEMPERATURE_SCALE: f64 = 0.7;
 pub(super) const FIRST_TEMPERATURES: RangeInclusive<f64> = 0.7..=4.0;
+/// A greedy cycle is too short to recover from a higher first temperature.
+pub(super) const GREEDY_TEMPERATURE: f64 = 0.4;
 pub(super) const LAST_TEMPERATURE: f64 = 0.1;
 /// The work between two polls of the limits.
 pub(super) const ROUND_WORK: usize = 10_000;
@@ -106,8 +113,6 @@ pub(super) const MIN_POLISH_WORK: u64 = 400_000;
 pub(super) const POLISH_WORK_SHARE: f64 = 0.5;
 /// The polish anneals no longer than this for each unit of delay, so that small instances stay quick.
 pub(super) const MAX_POLISH_WORK_PER_DELAY: u64 = 10_000;
-/// The polish is too short to recover from a higher first temperature.
-pub(super) const POLISH_TEMPERATURE: f64 = 0.4;
 
 // The proof.
 
@@ -124,6 +129,16 @@ pub(super) const MINIMIZATION_EFFORT: Effort = Effort { conflicts: 100, decision
 pub(super) const SLICE_EFFORT: Effort = Effort { conflicts: 800, decisions: 2_000_000 };
 /// The times that an agent is routed around a model before it counts as failed.
 pub(super) const MAX_ROUTING_ATTEMPTS: usize = 4;
+
+/// Which moves the annealer tries.
+#[derive(Clone, Copy)]
+pub(super) struct MoveMix {
+    /// The share of group moves. The others are ejection chains.
+    pub(super) group_probability: f64,
+    /// A chain starts with the most delayed of this many random agents.
+    pub(super) tournament_size: usize,
+    pub(super) max_chain_collisions: usize,
+}
 
 /// Limits for one call of the SAT solver.
 #[derive(Clone, Copy, Default)]

@@ -1,12 +1,15 @@
 //! The moves of the annealer. Each replans a few agents, and is rolled back if it loses too much.
 
+use std::cmp::max_by_key;
+
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
 use super::worker::Worker;
+use crate::graph::trim_final_waits;
 use crate::sum_of_costs::problem::Problem;
 use crate::sum_of_costs::search::{Collider, MAX_COLLISIONS, Query};
-use crate::sum_of_costs::tuning;
+use crate::sum_of_costs::tuning::{self, MoveMix};
 
 /// What the moves of one round share.
 #[derive(Clone, Copy)]
@@ -14,6 +17,7 @@ pub(super) struct Round<'a> {
     pub(super) problem: &'a Problem,
     pub(super) traffic: &'a [u16],
     pub(super) max_makespan: usize,
+    pub(super) mix: MoveMix,
 }
 
 /// How the pending agents of a move are replanned.
@@ -32,7 +36,7 @@ impl Worker {
     pub(super) fn try_move(&mut self, round: Round, temperature: f64) {
         // The Metropolis rule, with the threshold drawn first so that it can prune the searches.
         let max_loss = (-temperature * (1.0 - self.rng.random::<f64>()).ln()) as i64;
-        let is_accepted = if self.rng.random_bool(tuning::GROUP_MOVE_PROBABILITY) {
+        let is_accepted = if self.rng.random_bool(round.mix.group_probability) {
             self.try_group(round, max_loss)
         } else {
             self.try_chain(round, max_loss)
@@ -40,36 +44,47 @@ impl Worker {
         if is_accepted { self.commit() } else { self.roll_back(round.problem) }
     }
 
-    /// Gives `agent` its earliest route around the others. Returns whether it arrives sooner.
-    pub(super) fn try_earlier_route(&mut self, round: Round, agent: usize) -> bool {
-        self.release(round.problem, agent, 0);
-        // The search is as wide as its cutoff allows, so small delays are tried first.
-        let (distance, cost) = (round.problem.trips[agent].distance, self.table.get_cost(agent));
-        let early_cutoffs =
-            std::iter::successors(Some(tuning::FIRST_TRIED_DELAY), |delay| Some(4 * delay))
-                .map(|delay| distance + delay);
-        let mut cutoffs = early_cutoffs.take_while(|&cutoff| cutoff < cost - 1).chain([cost - 1]);
-        let is_found =
-            cutoffs.any(|cutoff| self.try_query(round, Query::without_collisions(agent, cutoff)));
-        if is_found {
-            self.commit();
-        } else {
-            self.roll_back(round.problem);
+    /// Makes `agent` wait wherever it leaves a cell that stays free until it comes back.
+    pub(super) fn remove_loops(&mut self, problem: &Problem, agent: usize) {
+        let max_length = self.get_delay(problem, agent).min(tuning::MAX_LOOP_LENGTH);
+        let mut route = self.table.routes()[agent].clone();
+        for time in 1..route.len() {
+            let (vertex, steps) = (route[time - 1], &mut route[time..]);
+            if let Some(length) = steps.iter().take(max_length).position(|&later| later == vertex)
+                && !(time..time + length).any(|time| self.table.is_occupied(vertex, time))
+            {
+                steps[..length].fill(vertex);
+            }
         }
-        is_found
+        if route != self.table.routes()[agent] {
+            trim_final_waits(&mut route);
+            self.try_routes(problem, &[(agent, route)], 0);
+        }
     }
 
     /// An ejection chain: a delayed agent takes an earlier route with some collisions, and its
     /// colliders are replanned, with collisions of their own.
     fn try_chain(&mut self, round: Round, max_loss: i64) -> bool {
-        let agent = self.choose_agent(round.problem, 0.0);
-        let time = self.choose_release_time(round.problem, agent);
-        self.release(round.problem, agent, time);
+        let problem = round.problem;
+        let mut agent = self.choose_agent(problem, 0.0);
+        for _ in 1..round.mix.tournament_size {
+            let rival = self.choose_agent(problem, 0.0);
+            agent = max_by_key(rival, agent, |&agent| self.get_delay(problem, agent));
+        }
+        let time = self.choose_release_time(problem, agent);
+        self.release(problem, agent, time);
+        let max_collisions = self.rng.random_range(1..=MAX_COLLISIONS);
+        let prefix_delay =
+            problem.get_distances(agent).compute_delay(&self.table.routes()[agent][..=time]);
+        let earliest_arrival = (problem.trips[agent].distance + prefix_delay)
+            .max(self.table.list_goal_visits(agent).nth(max_collisions).unwrap_or(0));
+        let cutoff =
+            (self.table.get_cost(agent) - 1).min(earliest_arrival + tuning::MAX_FIRST_SLACK);
         let query = Query {
-            max_collisions: self.rng.random_range(1..=MAX_COLLISIONS),
+            max_collisions,
             collision_cost: self.rng.random_range(tuning::FIRST_COLLISION_COSTS),
             can_cross_parked: self.rng.random_bool(tuning::CROSS_PARKED_PROBABILITY),
-            ..Query::without_collisions(agent, self.table.get_cost(agent) - 1)
+            ..Query::without_collisions(agent, cutoff)
         };
         if !self.try_query(round, query) {
             return false;
@@ -77,7 +92,9 @@ impl Worker {
         self.pending_agents.shuffle(&mut self.rng);
         let replanning = Replanning {
             max_loss,
-            collision_budget: tuning::MAX_CHAIN_COLLISIONS
+            collision_budget: round
+                .mix
+                .max_chain_collisions
                 .saturating_sub(self.pending_agents.len()),
             expected_gain: tuning::EXPECTED_CHAIN_GAIN,
             can_rejoin: self.rng.random_bool(tuning::REJOIN_PROBABILITY),

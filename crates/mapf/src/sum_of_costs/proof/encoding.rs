@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use search_core::{Limit, Meter};
 
 use super::sat::Sat;
+use crate::graph::trim_final_waits;
 use crate::sum_of_costs::problem::{Problem, Route};
 use crate::sum_of_costs::tiling::Vertex;
 use crate::sum_of_costs::tuning;
@@ -226,9 +227,7 @@ impl Encoding {
             let next = problem.tiling.successors(route[route.len() - 1]).find(is_true);
             route.push(next.expect("a true node has a true successor"));
         }
-        while matches!(route[..], [.., previous, _] if previous == trip.goal) {
-            route.pop();
-        }
+        trim_final_waits(&mut route);
         Some(route)
     }
 }

@@ -4,6 +4,7 @@ use rand::RngExt;
 use search_core::set_bits;
 
 use super::{Endpoint, Scope, Search};
+use crate::graph::trim_final_waits;
 use crate::sum_of_costs::problem::get_position;
 use crate::sum_of_costs::tiling::{CellSet, Vertex};
 use crate::sum_of_costs::tuning;
@@ -81,9 +82,7 @@ impl Search {
             vertex = options[index];
             self.route[time] = vertex;
         }
-        while matches!(self.route[..], [.., previous, _] if previous == goal) {
-            self.route.pop();
-        }
+        trim_final_waits(&mut self.route);
     }
 
     #[inline]
