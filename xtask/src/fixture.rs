@@ -35,7 +35,7 @@ impl Kind {
     /// Returns the extensions of a fixture's files, other than its snapshot.
     fn get_extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Mapf => &["map", "scen", "ans"],
+            Self::Mapf => &["map", "scen", "ans", "sums"],
             Self::Puzzle(_) => &["in", "ans"],
         }
     }

@@ -25,6 +25,10 @@ pub(super) struct MapfBench {
     /// The number of agents [default: three counts for each family]
     #[arg(long = "agents", value_name = "N")]
     agent_count: Option<NonZeroUsize>,
+    /// The objective of `fewest mapf solve`
+    #[arg(long, value_name = "NAME", default_value = "makespan")]
+    #[arg(value_parser = ["makespan", "sum-of-costs"])]
+    objective: String,
     /// The time limit of each run
     #[arg(long, value_name = "TIME", default_value = "3s")]
     time_limit: String,
@@ -92,6 +96,7 @@ impl MapfBench {
                 let mut command = Command::new(fewest_path);
                 command.args(["mapf", "solve"]).arg(&scenario_path);
                 command.arg(format!("--agents={agent_count}"));
+                command.arg(format!("--objective={}", self.objective));
                 command.arg(format!("--jobs={}", self.job_count));
                 command.arg(format!("--time-limit={}", self.time_limit));
                 println!(
@@ -103,7 +108,7 @@ impl MapfBench {
         Ok(())
     }
 
-    /// Returns the median time of `command` and its makespan line, formatted.
+    /// Returns the median time of `command` and its line for the objective, formatted.
     fn measure_command(&self, command: &mut Command) -> Result<String> {
         let mut samples = Vec::new();
         loop {
@@ -115,9 +120,10 @@ impl MapfBench {
             if is_stopped || samples.len() == self.round_count.get() {
                 samples.sort_unstable();
                 let text = String::from_utf8(output.stdout)?;
-                let makespan = text.lines().find(|line| line.starts_with("makespan"));
+                let label = self.objective.replace('-', " ");
+                let cost = text.lines().find(|line| line.starts_with(&label));
                 let median = samples[samples.len() / 2];
-                return Ok(format!("{median:>9.1?}  {}", makespan.unwrap_or_default()));
+                return Ok(format!("{median:>9.1?}  {}", cost.unwrap_or_default()));
             }
         }
     }
