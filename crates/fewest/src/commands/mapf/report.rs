@@ -1,11 +1,11 @@
 //! The result of one instance, and the output formats of `fewest mapf solve`.
 
 use std::io::{self, BufWriter, Write};
-use std::iter;
 use std::time::Instant;
 
-use mapf::{Cell, Instance, Options, Outcome, Solution, Summary};
-use serde::{Serialize, Serializer};
+use mapf::{Instance, Options, Outcome, Solution, Summary};
+use serde::Serialize;
+use serde_json::Serializer;
 
 use super::solver_options::Objective;
 use crate::output::diagnostics::{describe_limit, print_note};
@@ -39,7 +39,7 @@ pub(super) struct Report {
 
 /// The JSON output, and the start of the YAML output. Costs and bounds are in the objective's unit.
 #[derive(Serialize)]
-struct Record<'a> {
+struct Record {
     status: &'static str,
     objective: Objective,
     agent_count: usize,
@@ -54,20 +54,18 @@ struct Record<'a> {
     makespan: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sum_of_costs: Option<u64>,
+    /// The record's only null, in whose position [`PathsFormatter`] writes the paths.
     #[serde(skip_serializing_if = "Option::is_none")]
-    paths: Option<Vec<PaddedPath<'a>>>,
+    paths: Option<()>,
 }
 
-/// A path that waits on its last cell until it has `cell_count` cells.
-struct PaddedPath<'a> {
-    cells: &'a [Cell],
-    cell_count: usize,
-}
+/// Streams the paths through the library's encoder. A plan has up to tens of millions of cells, and
+/// serializing each one can take longer than solving.
+struct PathsFormatter<'a>(Option<&'a Solution>);
 
-impl Serialize for PaddedPath<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let waits = iter::repeat_n(self.cells.last(), self.cell_count - self.cells.len());
-        serializer.collect_seq(self.cells.iter().chain(waits.flatten()))
+impl serde_json::ser::Formatter for PathsFormatter<'_> {
+    fn write_null<W: Write + ?Sized>(&mut self, output: &mut W) -> io::Result<()> {
+        self.0.map_or(Ok(()), |solution| solution.write_json_paths(output))
     }
 }
 
@@ -129,8 +127,11 @@ impl Report {
         match (format, self.summary.solution()) {
             (Format::Text, _) => self.write_text(output)?,
             (Format::Json, solution) => {
-                let record = Record { paths: solution.map(pad_paths), ..self.create_record() };
-                serde_json::to_writer(&mut *output, &record)?;
+                let record = Record { paths: solution.map(|_| ()), ..self.create_record() };
+                record.serialize(&mut Serializer::with_formatter(
+                    &mut *output,
+                    PathsFormatter(solution),
+                ))?;
                 writeln!(output)?;
             }
             (Format::Yaml, solution) => {
@@ -161,7 +162,7 @@ impl Report {
     }
 
     /// Returns the record without its paths.
-    fn create_record(&self) -> Record<'_> {
+    fn create_record(&self) -> Record {
         let (summary, is_stopped) = (&self.summary, self.is_stopped());
         Record {
             status: self.get_status_name(),
@@ -176,9 +177,4 @@ impl Report {
             paths: None,
         }
     }
-}
-
-fn pad_paths(solution: &Solution) -> Vec<PaddedPath<'_>> {
-    let cell_count = solution.cost() as usize + 1;
-    solution.paths().iter().map(|cells| PaddedPath { cells, cell_count }).collect()
 }
