@@ -35,7 +35,7 @@ struct Document {
 #[derive(Deserialize)]
 struct MapNode {
     dimensions: Dimensions,
-    obstacles: Option<Vec<Coordinates<i32>>>,
+    obstacles: Option<Vec<Obstacle>>,
     #[serde(flatten)]
     unknown_keys: Keys,
 }
@@ -60,19 +60,22 @@ impl TryFrom<[usize; 2]> for Dimensions {
 #[derive(Deserialize)]
 struct AgentNode {
     name: Option<String>,
-    start: Coordinates<usize>,
-    goal: Coordinates<usize>,
+    #[serde(deserialize_with = "deserialize_cell")]
+    start: [usize; 2],
+    #[serde(deserialize_with = "deserialize_cell")]
+    goal: [usize; 2],
 }
 
-#[derive(Clone, Copy)]
-struct Coordinates<T>([T; 2]);
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Obstacle(#[serde(deserialize_with = "deserialize_cell")] [i32; 2]);
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Coordinates<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // The parser's own messages name YAML events and Rust types.
-        let create_error = |_| Error::custom("expected a cell `[x, y]`, with integers from 0");
-        Deserialize::deserialize(deserializer).map(Self).map_err(create_error)
-    }
+/// Replaces the parser's own messages, which name YAML events and Rust types.
+fn deserialize_cell<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<[T; 2], D::Error> {
+    Deserialize::deserialize(deserializer)
+        .map_err(|_| Error::custom("expected a cell `[x, y]`, with integers from 0"))
 }
 
 pub(super) fn read_scenario(source: impl Read, path: &Path) -> Result<Scenario, FileError> {
@@ -85,8 +88,7 @@ pub(super) fn read_scenario(source: impl Read, path: &Path) -> Result<Scenario, 
     let grid = create_grid(map.value)
         .map_err(|cause| FileError::new(path, Some(map.referenced.line()), cause))?;
     let records = agents.iter().map(|agent| {
-        let [start, goal] =
-            [agent.value.start, agent.value.goal].map(|Coordinates([x, y])| Point { x, y });
+        let [start, goal] = [agent.value.start, agent.value.goal].map(|[x, y]| Point { x, y });
         Ok(AgentRecord { line_number: agent.referenced.line(), start, goal })
     });
     let scenario = Scenario::from_records(path, grid, records)?;
@@ -101,7 +103,7 @@ fn create_grid(map: MapNode) -> Result<Grid, String> {
     let Dimensions { width, height } = map.dimensions;
     let mut rows = vec![vec![true; width]; height];
     // libMultiRobotPlanning also ignores an obstacle outside the map.
-    for Coordinates([x, y]) in map.obstacles.unwrap_or_default() {
+    for Obstacle([x, y]) in map.obstacles.unwrap_or_default() {
         if let Some(cell) = rows.get_mut(y as usize).and_then(|row| row.get_mut(x as usize)) {
             *cell = false;
         }
