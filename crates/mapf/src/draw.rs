@@ -149,27 +149,27 @@ impl<'a> Animation<'a> {
         Self { instance, makespan, routes, caption, agent_names, violation, layout, timeline }
     }
 
-    /// Writes every value in one column, which jumps behind a viewport of one line.
+    /// SMIL cannot change text, so each value is an element that is visible until the next one.
     fn write_counter(&self, f: &mut Formatter<'_>, y: f64) -> fmt::Result {
         let (end_time, makespan) = (self.timeline.end_time, self.makespan);
         let stride = end_time.div_ceil(MAX_COUNTER_VALUE_COUNT).max(1);
-        let times = (0..end_time).step_by(stride).chain([end_time]);
-        let get_offset = |index: usize| index as f64 * LINE_HEIGHT;
         writeln!(
             f,
-            "<svg x='{MARGIN}' y='{y}' width='{MIN_TEXT_WIDTH}' height='{LINE_HEIGHT}' \
-             overflow='hidden' font-size='14' fill='{TEXT_COLOR}'><g>"
+            "<g transform='translate({MARGIN} {})' font-size='14' fill='{TEXT_COLOR}'>",
+            y + 14.0
         )?;
-        for (index, time) in times.clone().enumerate() {
-            let y = get_offset(index) + 14.0;
-            write!(f, "<text y='{y}'>time step {time} of {makespan}</text>")?;
+        for time in (0..end_time).step_by(stride).chain([end_time]) {
+            let before = if time == 0 { "visible" } else { "hidden" };
+            let after = if time == end_time { "visible" } else { "hidden" };
+            writeln!(
+                f,
+                "<text visibility='{before}'>time step {time} of {makespan}\
+                 <animate attributeName='visibility' values='{before};visible;{after};{after}' \
+                 calcMode='discrete' {}/></text>",
+                self.timeline.format_timing([time, end_time.min(time + stride)].into_iter())
+            )?;
         }
-        write!(f, "\n<animateTransform attributeName='transform' calcMode='discrete' values='0 0")?;
-        let last_index = times.clone().count() - 1;
-        for index in (0..=last_index).chain([last_index]) {
-            write!(f, ";0 -{}", get_offset(index))?;
-        }
-        writeln!(f, "' {}/></g></svg>", self.timeline.format_timing(times))
+        writeln!(f, "</g>")
     }
 
     fn write_progress_bar(&self, f: &mut Formatter<'_>, y: f64, map_width: f64) -> fmt::Result {

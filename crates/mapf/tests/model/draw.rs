@@ -24,7 +24,12 @@ fn counts_every_time_step() {
     let (instance, solution) = create_corridor();
     let svg = draw(&instance, &solution, "").unwrap();
     (0..=4).for_each(|time| assert_contains(&svg, &format!(">time step {time} of 4<")));
-    assert_contains(&svg, "keyTimes='0;.250;.375;.500;.625;.750;1'");
+    assert_contains(
+        &svg,
+        "time step 1 of 4<animate attributeName='visibility' \
+         values='hidden;visible;hidden;hidden' calcMode='discrete' dur='4.0s' \
+         repeatCount='indefinite' keyTimes='0;.375;.500;1'",
+    );
 }
 
 #[test]
