@@ -21,9 +21,9 @@ pub enum InputFormat {
     Map,
 }
 
-/// The options of particular input formats.
+// The options of particular input formats.
 #[derive(Debug, Default, clap::Args)]
-#[command(about = None, long_about = None)]
+#[expect(missing_docs, reason = "a doc comment would replace the subcommands' help text")]
 pub struct ReadOptions {
     /// With `--input-format list`: the goal order, in any labels, such as 'atp6 cox1 nad1'
     #[arg(long, value_name = "LABELS", allow_hyphen_values = true)]

@@ -339,6 +339,11 @@ fn another_format_given_as_judge_input_names_its_flag() {
 }
 
 #[test]
+fn the_format_options_keep_the_description_of_a_subcommand() {
+    assert!(get_stdout("solve --help", "").starts_with("Solve each case"));
+}
+
+#[test]
 fn an_option_that_does_not_apply_is_an_error() {
     for (line, expected) in [
         ("solve ghosts --input-format map", "ghosts has no `--input-format map`"),
