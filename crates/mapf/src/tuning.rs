@@ -41,6 +41,9 @@ pub(crate) const MOVE_COST: u16 = 2;
 /// A conflict costs `BASE_PENALTY + (history << HISTORY_PENALTY_SHIFT)`: at first a long detour.
 pub(crate) const BASE_PENALTY: u16 = 64;
 pub(crate) const HISTORY_PENALTY_SHIFT: u32 = 4;
+/// With a residual conflict count, a global replan adds a random history below this one along the
+/// path of the other agent. The conflict would otherwise only move along that path.
+pub(crate) const MAX_PARTNER_HISTORY: u16 = 32;
 /// What each conflict adds to the history of its cell and time.
 pub(crate) const HISTORY_INCREMENT: u16 = 8;
 /// The history decays after this many replans for each agent, so that past conflicts are forgotten.
@@ -73,19 +76,25 @@ pub(crate) const SLICE_DIVISOR: u64 = 24;
 pub(crate) const MAX_RESIDUAL_COUNT: usize = 20;
 /// Progress is a drop of the conflict count to this percentage of what it was.
 pub(crate) const PROGRESS_PERCENT: usize = 85;
-/// A stall is no progress in this percentage of all work so far.
+/// A stall is no progress in this percentage of the work so far, or since the first plan.
 pub(crate) const STALL_PERCENT: u64 = 30;
-/// Replaces [`STALL_PERCENT`] for a residual conflict count, and once the first plan is overdue.
-pub(crate) const URGENT_STALL_PERCENT: u64 = 12;
-/// The work after which the first plan is overdue: most of a second.
-pub(crate) const OVERDUE_WORK: u64 = 100_000_000;
-/// A difference of this fraction of the lower bound, or of the gap, is closed in one step.
-pub(crate) const SMALL_STEP_DIVISOR: u32 = 64;
+/// The least work of such a stall. On a small, crowded map the history takes that long to build up.
+pub(crate) const MIN_STALL_WORK: u64 = 1_000_000;
+/// Replaces both for a residual conflict count, which a change of the horizon tends to remove.
+pub(crate) const RESIDUAL_STALL_PERCENT: u64 = 12;
+/// The work of negotiation after which its first plan is overdue: about 0.2 s.
+pub(crate) const OVERDUE_WORK: u64 = 16_000_000;
+/// The horizon then exceeds the lower bound by this fraction. More slack converges no sooner.
+pub(crate) const OVERDUE_SLACK_DIVISOR: u32 = 7;
+/// The fraction at which the horizon divides a gap, since the optimum is usually near the lower bound.
+pub(crate) const GAP_DIVISOR: u32 = 3;
+/// A gap of at most this fraction of the lower bound is closed in one step.
+pub(crate) const NEAR_GAP_DIVISOR: u32 = 6;
 /// The step after a stall doubles at most this many times.
 pub(crate) const MAX_DOUBLING_COUNT: u32 = 6;
 /// A stall with a conflict for each agent raises the horizon by this fraction.
 pub(crate) const GROWTH_DIVISOR: usize = 4;
-/// Without a plan, the horizon is at most `HORIZON_FACTOR * lower_bound + HORIZON_MARGIN`. Replans
+/// The horizon is at most `HORIZON_FACTOR * lower_bound + HORIZON_MARGIN`. Replans
 /// get slower with the horizon, and a longer one rarely helps.
 pub(crate) const HORIZON_FACTOR: u32 = 4;
 pub(crate) const HORIZON_MARGIN: u32 = 64;

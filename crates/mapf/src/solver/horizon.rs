@@ -3,6 +3,9 @@
 //! The optimum is usually the lower bound, so negotiation starts there. When the conflict count
 //! stalls the horizon grows, and after each plan it shrinks again. Even where the horizon was
 //! feasible, that round trip tends to remove the last conflicts.
+//!
+//! A little slack is enough for a plan, and more does not make it come sooner. So the horizon stays
+//! near the lower bound, however long the incumbent of another stage is.
 
 use std::mem;
 
@@ -24,7 +27,9 @@ pub(super) struct NegotiationStage<'a> {
 
 impl NegotiationStage<'_> {
     pub(super) fn new(schedule: &Schedule, partial_plan: Vec<Path>) -> Self {
-        let policy = HorizonPolicy { work: schedule.meter.work(), ..HorizonPolicy::default() };
+        let work = schedule.meter.work();
+        let overdue_work = Some(work + tuning::OVERDUE_WORK);
+        let policy = HorizonPolicy { work, overdue_work, ..HorizonPolicy::default() };
         let max_horizon = compute_max_horizon(schedule.model);
         Self { partial_plan, negotiation: None, max_horizon, policy }
     }
@@ -90,10 +95,12 @@ struct HorizonPolicy {
     progress: Option<(usize, u64)>,
     /// The lower bound during the last slice, if that stalled. A higher bound explains the stall.
     stalled_bound: Option<Cost>,
+    /// The work at which the first plan is overdue. `None` once the horizon was raised for that.
+    overdue_work: Option<u64>,
     /// The increases since the last plan.
     increase_count: u32,
-    /// Whether negotiation has found a plan.
-    has_plan: bool,
+    /// The work at which negotiation found its first plan.
+    plan_work: Option<u64>,
 }
 
 impl HorizonPolicy {
@@ -103,11 +110,28 @@ impl HorizonPolicy {
         upper_bound: Option<Cost>,
         agent_count: usize,
     ) -> Cost {
+        let max_horizon = (tuning::HORIZON_FACTOR * lower_bound + tuning::HORIZON_MARGIN)
+            .min(upper_bound.map_or(Cost::MAX, |cost| cost - 1));
         if self.stalled_bound.take() == Some(lower_bound) {
-            self.increase(upper_bound, agent_count);
+            if self.horizon < max_horizon || self.plan_work.is_some() {
+                self.increase(max_horizon, agent_count);
+            } else {
+                // The earlier horizons stalled under smaller budgets than they will get now.
+                (self.horizon, self.increase_count) = (lower_bound, 0);
+            }
         }
-        let max_horizon = tuning::HORIZON_FACTOR * lower_bound + tuning::HORIZON_MARGIN;
-        self.horizon.clamp(lower_bound, upper_bound.map_or(max_horizon, |cost| cost - 1))
+        if self.plan_work.is_none()
+            && !self.is_residual()
+            && self.overdue_work.take_if(|work| *work < self.work).is_some()
+        {
+            self.horizon =
+                self.horizon.max(lower_bound + lower_bound / tuning::OVERDUE_SLACK_DIVISOR);
+        }
+        self.horizon.clamp(lower_bound, max_horizon)
+    }
+
+    fn is_residual(&self) -> bool {
+        self.conflict_count <= tuning::MAX_RESIDUAL_COUNT
     }
 
     fn detect_stall(&mut self) -> bool {
@@ -115,11 +139,13 @@ impl HorizonPolicy {
             Some((previous_count, previous_work))
                 if 100 * self.conflict_count >= tuning::PROGRESS_PERCENT * previous_count =>
             {
-                let is_urgent = self.conflict_count <= tuning::MAX_RESIDUAL_COUNT
-                    || (!self.has_plan && self.work > tuning::OVERDUE_WORK);
-                let percent =
-                    if is_urgent { tuning::URGENT_STALL_PERCENT } else { tuning::STALL_PERCENT };
-                100 * (self.work - previous_work) > percent * self.work
+                let work = self.work - self.plan_work.unwrap_or(0);
+                let stall_work = if self.is_residual() {
+                    work * tuning::RESIDUAL_STALL_PERCENT / 100
+                } else {
+                    tuning::MIN_STALL_WORK.max(work * tuning::STALL_PERCENT / 100)
+                };
+                self.work - previous_work > stall_work
             }
             _ => {
                 self.progress = Some((self.conflict_count, self.work));
@@ -128,20 +154,21 @@ impl HorizonPolicy {
         }
     }
 
-    /// After a plan, tries the middle of the gap, or the lower bound if that is near.
+    /// After a plan, closes most of the gap, or all of it if the lower bound is near.
     fn decrease(&mut self, lower_bound: Cost, upper_bound: Cost) {
-        (self.increase_count, self.has_plan) = (0, true);
+        self.increase_count = 0;
+        self.plan_work.get_or_insert(self.work);
         let gap = upper_bound - lower_bound;
-        self.horizon =
-            upper_bound - gap.div_ceil(2).max(gap.min(lower_bound / tuning::SMALL_STEP_DIVISOR));
+        let is_near = gap <= lower_bound / tuning::NEAR_GAP_DIVISOR;
+        self.horizon = lower_bound + if is_near { 0 } else { gap / tuning::GAP_DIVISOR };
     }
 
-    /// The step doubles with each stall. With many conflicts it also grows with the gap.
-    fn increase(&mut self, upper_bound: Option<Cost>, agent_count: usize) {
-        let gap = upper_bound.map_or(0, |cost| cost.saturating_sub(self.horizon));
-        let is_residual = self.conflict_count <= tuning::MAX_RESIDUAL_COUNT;
-        let first_step = if is_residual { 1 } else { (gap / tuning::SMALL_STEP_DIVISOR).max(1) };
-        let step = first_step << self.increase_count.min(tuning::MAX_DOUBLING_COUNT);
+    /// The step doubles with each stall, and is larger with many conflicts or a wide gap.
+    fn increase(&mut self, max_horizon: Cost, agent_count: usize) {
+        let mut step = 1 << self.increase_count.min(tuning::MAX_DOUBLING_COUNT);
+        if self.plan_work.is_some() && (self.increase_count > 0 || !self.is_residual()) {
+            step = step.max(max_horizon.saturating_sub(self.horizon) / tuning::GAP_DIVISOR);
+        }
         self.increase_count += 1;
         let proportional_step = self.horizon as usize * self.conflict_count.min(agent_count)
             / (tuning::GROWTH_DIVISOR * agent_count);

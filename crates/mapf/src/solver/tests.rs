@@ -379,3 +379,17 @@ fn lacam_follows_paths_that_leave_a_cropped_field() {
     let solution = Solution::from_paths(paths);
     assert_eq!((solution.cost(), solution.replay(&instance)), (699 + 591 + 690, Ok(())));
 }
+
+#[test]
+fn a_crowded_warehouse_gets_a_plan_near_its_bound_within_a_node_limit() {
+    // Three rows of shelves with single-lane aisles, in which 140 agents occupy 73% of the cells.
+    let is_passable =
+        |Cell { row, column }| row % 3 == 0 || !(5..25).contains(&column) || column % 7 == 4;
+    let instance =
+        generate_instance(Grid::from_fn(30, 10, is_passable).unwrap(), 140, &mut create_rng(0));
+    let limits = Limits { nodes: Some(60_000), ..Limits::NONE };
+    let summary = solve_with(&instance, &Options { limits, ..Options::default() });
+    assert_eq!(summary.solution().unwrap().replay(&instance), Ok(()));
+    let (cost, lower_bound) = (summary.cost().unwrap(), summary.lower_bound().unwrap());
+    assert!(2 * cost <= 3 * lower_bound, "makespan {cost}, lower bound {lower_bound}");
+}

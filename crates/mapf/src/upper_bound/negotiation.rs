@@ -42,8 +42,9 @@ const CONFLICT_CHECK_WORK: usize = 20;
 enum Scope {
     /// Near its current path.
     Window,
-    /// Anywhere within a detour. The replan covers all times.
-    Region,
+    /// Anywhere within a detour. The replan covers all times, and prefers any conflict to one with
+    /// the agent `partner`.
+    Region { partner: Option<usize> },
 }
 
 pub(crate) struct Negotiation<'a> {
@@ -177,7 +178,7 @@ impl<'a> Negotiation<'a> {
             }
             meter.add_work(4 * horizon.abs_diff(old_horizon))?;
         }
-        self.insert_agents(late_agents, Scope::Region, meter)
+        self.insert_agents(late_agents, Scope::Region { partner: None }, meter)
     }
 
     /// Replans until no conflict is left or `work_budget` is used. Returns the least conflict count
@@ -243,7 +244,9 @@ impl<'a> Negotiation<'a> {
         let time = conflict_times[self.rng.random_range(0..conflict_times.len())];
         let cell = self.table.layout.cell(self.table.paths[agent][time] as usize);
         if self.model.graph.is_narrow(cell) || self.rng.random_ratio(1, tuning::REGION_PERIOD) {
-            return self.replace_steps(agent, 0..=self.horizon, Scope::Region);
+            let is_residual = self.table.conflict_count() <= tuning::MAX_RESIDUAL_COUNT;
+            let partner = self.table.list_conflicts(agent, time).next().filter(|_| is_residual);
+            return self.replace_steps(agent, 0..=self.horizon, Scope::Region { partner });
         }
         let mut work = 0;
         for cluster in
@@ -264,16 +267,22 @@ impl<'a> Negotiation<'a> {
 
     /// Like [`replace_steps`](Self::replace_steps), for steps that are not in the table.
     fn insert_steps(&mut self, agent: usize, times: RangeInclusive<usize>, scope: Scope) -> usize {
-        let saved_loads =
-            self.door.as_ref().map(|door| door.apply_bias(&mut self.table, times.clone()));
+        let mut saved_loads = self
+            .door
+            .as_ref()
+            .map_or_default(|door| door.apply_bias(&mut self.table, times.clone()));
+        if let Scope::Region { partner: Some(partner) } = scope {
+            let history = self.rng.random_range(0..tuning::MAX_PARTNER_HISTORY);
+            saved_loads.extend(self.table.raise_path_history(partner, history));
+        }
         let work = match scope {
             Scope::Window => {
                 self.window_planner.replan(&mut self.table, agent, times.clone(), &mut self.rng);
                 WINDOW_STEP_WORK * (times.end() - times.start())
             }
-            Scope::Region => self.replan_region(agent),
+            Scope::Region { .. } => self.replan_region(agent),
         };
-        for (index, time, load) in saved_loads.into_iter().flatten() {
+        for (index, time, load) in saved_loads.into_iter().rev() {
             *self.table.get_load_mut(index, time) = load;
         }
         self.table.add_steps(agent, times.start() + 1..=*times.end());

@@ -191,6 +191,25 @@ impl CongestionTable {
         load::set_history(&mut self.loads[position], history + increment);
     }
 
+    /// Adds `increment` to the history wherever a step would conflict with `agent`. Returns each index,
+    /// time and load to restore, in reverse order.
+    pub(super) fn raise_path_history(
+        &mut self,
+        agent: usize,
+        increment: u16,
+    ) -> Vec<(usize, usize, u16)> {
+        let mut saved_loads = Vec::with_capacity(2 * self.paths[agent].len());
+        for time in 1..self.paths[agent].len() {
+            let (from, to) = self.get_step(agent, time);
+            for index in [to].into_iter().chain((from != to).then_some(from)) {
+                let load = self.get_load_mut(index, time);
+                saved_loads.push((index, time, *load));
+                load::set_history(load, load::get_history(*load) + increment);
+            }
+        }
+        saved_loads
+    }
+
     /// Lowers every history by a tenth, rounded up, and returns how many there were.
     pub(super) fn decay_history(&mut self) -> usize {
         let count = self.history_positions.len();
