@@ -55,14 +55,11 @@ impl<'a> Model<'a> {
 
     /// A field of `agent` that covers a small detour.
     pub(crate) fn get_field(&self, agent: usize) -> Cow<'_, DistanceField> {
-        let cached_field = self.cached_fields.get(agent);
-        cached_field
-            .map_or_else(|| Cow::Owned(self.compute_field(agent, DEFAULT_DETOUR)), Cow::Borrowed)
-    }
-
-    pub(crate) fn compute_field(&self, agent: usize, max_detour: u32) -> DistanceField {
-        DistanceField::new(&self.graph, self.agents[agent], max_detour)
-            .expect("`Model::new` checks that every goal is reachable")
+        let compute_field = || {
+            let field = DistanceField::new(&self.graph, self.agents[agent], DEFAULT_DETOUR);
+            Cow::Owned(field.expect("`Model::new` checks that every goal is reachable"))
+        };
+        self.cached_fields.get(agent).map_or_else(compute_field, Cow::Borrowed)
     }
 
     pub(crate) fn build_shortest_path(&self, agent: usize) -> Path {

@@ -74,19 +74,19 @@ impl ReservationTable {
             && list_steps(path).all(is_step_free)
     }
 
-    /// Reserves `path` and its last cell from then on, or releases them if they are reserved.
-    pub(super) fn toggle(&mut self, path: &[Cell]) {
+    /// Reserves `path` and its last cell from then on.
+    pub(super) fn reserve(&mut self, path: &[Cell]) {
         for (from, to, epoch, time_bit) in list_steps(path) {
-            self.slots.get_mut(to, epoch).occupied ^= time_bit;
+            self.slots.get_mut(to, epoch).occupied |= time_bit;
             if from != to {
                 self.slots.get_mut(from.min(to), epoch).edges
-                    [usize::from(from.column == to.column)] ^= time_bit;
+                    [usize::from(from.column == to.column)] |= time_bit;
             }
         }
         let (goal, arrival_time) = (path[path.len() - 1], path.len() as u32 - 1);
         let mut later_times = u64::MAX << 1 << (arrival_time % EPOCH_LENGTH);
         for epoch in arrival_time / EPOCH_LENGTH..self.epoch_count {
-            self.slots.get_mut(goal, epoch).occupied ^= later_times;
+            self.slots.get_mut(goal, epoch).occupied |= later_times;
             later_times = u64::MAX << 1;
         }
     }
