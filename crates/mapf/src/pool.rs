@@ -35,13 +35,13 @@ pub(crate) fn map_in_pool<T: Sync, U: Send>(
     items.iter().map(convert).collect()
 }
 
-/// Calls `update` with each of `items` and its index, in parallel if there are several and the caller
-/// is inside a rayon pool.
-pub(crate) fn for_each_in_pool<T: Send>(items: &mut [T], update: impl Fn(usize, &mut T) + Sync) {
+/// Calls `update` with each of `items`, in parallel if there are several and the caller is inside a
+/// rayon pool.
+pub(crate) fn for_each_in_pool<T: Send>(items: &mut [T], update: impl Fn(&mut T) + Send + Sync) {
     #[cfg(feature = "rayon")]
     if items.len() > 1 && rayon::current_thread_index().is_some() {
         use rayon::prelude::*;
-        return items.par_iter_mut().enumerate().for_each(|(index, item)| update(index, item));
+        return items.par_iter_mut().for_each(update);
     }
-    items.iter_mut().enumerate().for_each(|(index, item)| update(index, item));
+    items.iter_mut().for_each(update);
 }

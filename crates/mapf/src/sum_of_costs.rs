@@ -80,7 +80,7 @@ impl<'a> Optimizer<'a> {
             if !phase.is_left(meter) {
                 return self.run_last_cycle(&mut annealer, meter);
             }
-            self.run_cycle(&mut annealer, &phase.with_work(meter, work), meter)?;
+            self.run_cycle(&mut annealer, 1, &phase.with_work(meter, work), meter)?;
             if let Some(running) = proof.as_mut().filter(|_| self.is_provable()) {
                 let budget = proof_phase.with_work(meter, tuning::PROOF_WORK_FACTOR * work);
                 match running.run(&mut self.problem, &budget, &mut self.incumbent, meter) {
@@ -108,7 +108,7 @@ impl<'a> Optimizer<'a> {
                 return self.run_last_cycle(&mut annealer, meter);
             }
             let cost = self.incumbent.cost;
-            self.run_cycle(&mut annealer, &Budget::NONE.with_work(meter, work), meter)?;
+            self.run_cycle(&mut annealer, 1, &Budget::NONE.with_work(meter, work), meter)?;
             failure_count = if self.incumbent.cost < cost { 0 } else { failure_count + 1 };
             work = max_work.min(2 * work);
         }
@@ -138,7 +138,7 @@ impl<'a> Optimizer<'a> {
         Annealer::new(&self.problem, routes, max_makespan, rng, meter)
     }
 
-    /// A short cooling on one thread, so that its result is the same for any number of jobs.
+    /// A short cooling that removes the largest delays.
     fn run_greedy_cycle(
         &mut self,
         annealer: &mut Annealer,
@@ -158,21 +158,22 @@ impl<'a> Optimizer<'a> {
     fn run_cycle(
         &mut self,
         annealer: &mut Annealer,
+        job_count: usize,
         budget: &Budget,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         let mean_delay = self.incumbent.delay() as f64 / self.problem.trips.len() as f64;
         let first_temperature = (tuning::TEMPERATURE_SCALE * mean_delay.sqrt())
             .clamp(*tuning::FIRST_TEMPERATURES.start(), *tuning::FIRST_TEMPERATURES.end());
-        let cycle =
-            Cycle { first_temperature, mix: tuning::THOROUGH_MOVES, job_count: self.job_count };
+        let cycle = Cycle { first_temperature, mix: tuning::THOROUGH_MOVES, job_count };
         annealer.cool(&mut self.problem, cycle, budget, &mut self.incumbent, meter)
     }
 
-    /// One cooling that ends at the time limit.
+    /// One cooling that ends at the time limit. Only this one uses several threads, since its result
+    /// depends on the clock anyway.
     fn run_last_cycle(&mut self, annealer: &mut Annealer, meter: &mut Meter) -> Result<(), Limit> {
         let budget = Budget::NONE.with_time(meter.remaining().time);
-        self.run_cycle(annealer, &budget, meter)?;
+        self.run_cycle(annealer, self.job_count, &budget, meter)?;
         if self.incumbent.is_optimal() { Ok(()) } else { Err(Limit::Time) }
     }
 }

@@ -1,17 +1,19 @@
 //! Simulated annealing over valid plans.
 //!
-//! On several threads, each has its own copy of the plan. After every round the first copy takes
-//! those moves of the others that still fit, and the others take its routes. Rounds are measured in
-//! work, so the result does not depend on the threads' timing.
+//! On several threads, each has its own copy of the plan, and a log of the accepted moves keeps the
+//! copies equal. Most moves are rejected, and few accepted ones collide with a concurrent one. The
+//! result then depends on the threads' timing.
 
 mod moves;
 mod worker;
+
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rand::SeedableRng;
 use search_core::{Limit, Meter};
 
 use self::moves::Round;
-use self::worker::Worker;
+use self::worker::{EditLog, Worker};
 use super::budget::Budget;
 use super::incumbent::Incumbent;
 use super::problem::{Problem, Route, compute_makespan};
@@ -35,8 +37,8 @@ pub(super) struct Cycle {
 pub(super) struct Annealer {
     /// The first holds the current plan.
     workers: Vec<Worker>,
-    /// The routes in which the other workers may differ from the first.
-    updates: Vec<(usize, Route)>,
+    /// `None` if there is one worker.
+    log: Option<EditLog>,
     /// The tie-breaking penalty of each vertex.
     traffic: Vec<u16>,
     max_makespan: usize,
@@ -62,7 +64,7 @@ impl Annealer {
         }
         let traffic = compute_traffic(problem, table.routes());
         let workers = vec![Worker::new(problem, table, rng)];
-        Ok(Self { workers, updates: Vec::new(), traffic, max_makespan })
+        Ok(Self { workers, log: None, traffic, max_makespan })
     }
 
     /// Lowers the temperature linearly over `budget`. Ends early if the plan meets the lower bound.
@@ -98,7 +100,8 @@ impl Annealer {
         let worker = &mut self.workers[0];
         if worker.cost < incumbent.cost {
             // The searches minimize arrival times alone, so a delayed agent may wander.
-            (0..problem.trips.len()).for_each(|agent| worker.remove_loops(problem, agent));
+            (0..problem.trips.len())
+                .for_each(|agent| worker.remove_loops(problem, self.log.as_ref(), agent));
             incumbent.submit(problem, worker.table.routes(), meter);
         }
     }
@@ -122,11 +125,11 @@ impl Annealer {
         let max_count = 1 + tuning::MAX_REPLICA_BYTES / self.workers[0].table.byte_count();
         while self.workers.len() < job_count.min(max_count).min(tuning::MAX_WORKER_COUNT) {
             let first = &mut self.workers[0];
-            first.edits = Some(Vec::new());
             let mut worker =
                 Worker::new(problem, first.table.clone(), Rng::from_rng(&mut first.rng));
-            worker.edits = Some(Vec::new());
+            worker.edit_count = first.edit_count;
             self.workers.push(worker);
+            self.log.get_or_insert_default();
         }
     }
 
@@ -139,39 +142,31 @@ impl Annealer {
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         meter.expand()?;
-        let work =
-            if self.workers.len() == 1 { tuning::ROUND_WORK } else { tuning::PARALLEL_ROUND_WORK };
-        let round = Round { problem, traffic: &self.traffic, max_makespan: self.max_makespan, mix };
-        for_each_in_pool(&mut self.workers, |index, worker| {
-            if index > 0 {
-                worker.try_routes(round.problem, &self.updates, i64::MAX);
-                worker.edits = Some(Vec::new());
-            }
-            while worker.search.work < work && worker.cost > lower_bound {
-                worker.try_move(round, temperature);
+        let (traffic, log) = (&self.traffic, self.log.as_ref());
+        let round = Round { problem, traffic, max_makespan: self.max_makespan, mix, log };
+        let work = if log.is_some() { tuning::PARALLEL_ROUND_WORK } else { tuning::ROUND_WORK };
+        let is_finished = AtomicBool::new(false);
+        for_each_in_pool(&mut self.workers, |worker| {
+            while !is_finished.load(Ordering::Relaxed) {
+                if let Some(log) = log {
+                    worker.apply_log(round.problem, log);
+                }
+                if worker.search.work < work && worker.cost > lower_bound {
+                    worker.try_move(round, temperature);
+                } else {
+                    is_finished.store(true, Ordering::Relaxed);
+                }
             }
         });
-        let work = self.workers.iter_mut().map(|worker| worker.search.take_effort(meter));
-        let work = work.max().unwrap_or(0);
-        self.merge_edits(problem);
-        meter.add_work(work + problem.trim_distances())
-    }
-
-    fn merge_edits(&mut self, problem: &Problem) {
-        let [first, others @ ..] = &mut self.workers[..] else { return };
-        let Some(first_edits) = first.edits.take() else { return };
-        let other_edits = || others.iter().flat_map(|worker| worker.edits.iter().flatten());
-        for edit in other_edits() {
-            first.try_routes(problem, &edit.routes, edit.loss.max(0));
+        if let Some(log) = &mut self.log {
+            for worker in &mut self.workers {
+                worker.apply_log(problem, log);
+                worker.edit_count = 0;
+            }
+            *log = EditLog::default();
         }
-        let edits = first_edits.iter().chain(other_edits());
-        let mut agents: Vec<_> =
-            edits.flat_map(|edit| &edit.routes).map(|&(agent, _)| agent).collect();
-        agents.sort_unstable();
-        agents.dedup();
-        self.updates =
-            agents.into_iter().map(|agent| (agent, first.table.routes()[agent].clone())).collect();
-        first.edits = Some(Vec::new());
+        let work = self.workers.iter_mut().map(|worker| worker.search.take_work(meter)).max();
+        meter.add_work(work.unwrap_or(0) + problem.trim_distances())
     }
 }
 

@@ -111,9 +111,9 @@ impl Proof {
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         let has_deferred = !self.deferred_cores.is_empty();
-        let effort = if has_deferred { tuning::DISJOINT_CORE_EFFORT } else { tuning::SLICE_EFFORT };
+        let quota = if has_deferred { tuning::DISJOINT_CORE_QUOTA } else { tuning::SLICE_QUOTA };
         let literals: Vec<_> = self.assumptions.iter().map(|entry| entry.literal).collect();
-        match self.encoding.sat.solve(&literals, effort, meter)? {
+        match self.encoding.sat.solve(&literals, quota, meter)? {
             Verdict::Core(core) => {
                 self.bound += 1;
                 incumbent.raise_lower_bound(self.bound, meter)?;
@@ -167,7 +167,7 @@ impl Proof {
                 let others: Vec<_> =
                     core.iter().copied().filter(|&other| other != literal).collect();
                 if let Verdict::Core(smaller) =
-                    self.encoding.sat.solve(&others, tuning::MINIMIZATION_EFFORT, meter)?
+                    self.encoding.sat.solve(&others, tuning::MINIMIZATION_QUOTA, meter)?
                 {
                     core = smaller;
                 }

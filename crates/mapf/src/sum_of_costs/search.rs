@@ -84,7 +84,7 @@ pub(super) struct Search {
     pub(super) route: Route,
     /// The agents that `route` collides with. One can appear several times.
     pub(super) colliders: Vec<Collider>,
-    /// The searches and work units since [`take_effort`](Self::take_effort).
+    /// The searches and work units since [`take_work`](Self::take_work).
     count: u64,
     pub(super) work: usize,
     /// The levels of each tile, at the current and the next time.
@@ -161,7 +161,7 @@ impl Search {
     }
 
     /// Moves the number of searches to `meter`, and returns their work.
-    pub(super) fn take_effort(&mut self, meter: &mut Meter) -> usize {
+    pub(super) fn take_work(&mut self, meter: &mut Meter) -> usize {
         meter.add(Stats { expanded: std::mem::take(&mut self.count), ..Stats::default() });
         std::mem::take(&mut self.work)
     }

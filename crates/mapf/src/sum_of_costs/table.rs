@@ -242,6 +242,11 @@ impl Table {
         })
     }
 
+    /// Whether the released part of the route of `agent` can be reserved.
+    pub(super) fn is_free(&self, agent: usize) -> bool {
+        self.find_rejoin_time(agent) == Some(self.reserved_until[agent])
+    }
+
     /// The times at which the goal of `agent` is reserved, latest first.
     pub(super) fn list_goal_visits(&self, agent: usize) -> impl Iterator<Item = usize> {
         let time_count = self.max_time() + 1;

@@ -7,6 +7,8 @@ use std::sync::Mutex;
 use rand::RngExt;
 use search_core::{Limit, Limits, Meter, Outcome, Progress};
 
+use super::Optimizer;
+use super::budget::Budget;
 use super::problem::Problem;
 use crate::distance::DistanceMap;
 use crate::sum_of_costs::tuning;
@@ -145,22 +147,33 @@ fn step_delays_agree_with_breadth_first_distances() {
 }
 
 #[test]
-fn the_callback_receives_valid_and_improving_plans_on_any_number_of_threads() {
-    let instance = generate_dense_instance(1);
-    for job_count in [1, 2] {
-        let plans = Mutex::new(Vec::new());
-        let on_plan = |plan: &Solution| plans.lock().unwrap().push(plan.clone());
-        let job_count = NonZeroUsize::new(job_count).unwrap();
-        let options = Options { job_count, ..create_options(30_000) };
-        let summary = solve_with(&instance, &Options { on_plan: Some(&on_plan), ..options });
-        let plans = plans.into_inner().unwrap();
-        assert!(plans.iter().all(|plan| plan.replay(&instance).is_ok()));
-        assert!(plans.is_sorted_by(|earlier, later| earlier.sum_of_costs() > later.sum_of_costs()));
-        assert!(plans.len() > 3);
-        assert_eq!(summary.solution(), plans.last());
-        assert!(matches!(summary.outcome, Outcome::Stopped { by: Limit::Nodes, .. }));
-        assert_eq!(summary, solve_with(&instance, &options), "the result is reproducible");
-    }
+fn the_callback_receives_valid_and_improving_plans() {
+    let (instance, options) = (generate_dense_instance(1), create_options(30_000));
+    let plans = Mutex::new(Vec::new());
+    let on_plan = |plan: &Solution| plans.lock().unwrap().push(plan.clone());
+    let summary = solve_with(&instance, &Options { on_plan: Some(&on_plan), ..options });
+    let plans = plans.into_inner().unwrap();
+    assert!(plans.iter().all(|plan| plan.replay(&instance).is_ok()));
+    assert!(plans.is_sorted_by(|earlier, later| earlier.sum_of_costs() > later.sum_of_costs()));
+    assert!(plans.len() > 3);
+    assert_eq!(summary.solution(), plans.last());
+    assert!(matches!(summary.outcome, Outcome::Stopped { by: Limit::Nodes, .. }));
+    let other_options = Options { job_count: NonZeroUsize::MAX, ..options };
+    assert_eq!(summary, solve_with(&instance, &other_options), "the jobs change no result");
+}
+
+#[test]
+fn several_workers_keep_the_plan_valid_and_improve_it() {
+    let (instance, options) = (generate_dense_instance(3), create_options(50_000));
+    let plan = crate::solve(&instance).unwrap();
+    let mut meter = Meter::start(&options.limits);
+    let mut optimizer = Optimizer::new(&build_model(&instance, &mut meter), &plan, &options);
+    let mut annealer = optimizer.create_annealer(usize::MAX, &mut meter).unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let result = pool.install(|| optimizer.run_cycle(&mut annealer, 3, &Budget::NONE, &mut meter));
+    assert_eq!(result, Err(Limit::Nodes));
+    assert_eq!(optimizer.to_solution().replay(&instance), Ok(()));
+    assert!(optimizer.to_solution().sum_of_costs() < plan.sum_of_costs());
 }
 
 #[test]

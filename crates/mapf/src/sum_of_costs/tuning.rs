@@ -80,10 +80,10 @@ pub(super) const GREEDY_TEMPERATURE: f64 = 0.4;
 pub(super) const LAST_TEMPERATURE: f64 = 0.1;
 /// The work between two polls of the limits.
 pub(super) const ROUND_WORK: usize = 10_000;
-/// The work of each thread between two merges. Longer rounds make more of their moves collide.
-pub(super) const PARALLEL_ROUND_WORK: usize = 100_000;
-/// Merging is sequential, so more threads gain nothing.
-pub(super) const MAX_WORKER_COUNT: usize = 4;
+/// The same on several threads, which take long to wake.
+pub(super) const PARALLEL_ROUND_WORK: usize = 500_000;
+/// Each worker applies the moves of all the others, so more of them gain little.
+pub(super) const MAX_WORKER_COUNT: usize = 6;
 /// The work between two copies of the best plan, for each of its steps.
 pub(super) const CHECKPOINT_WORK_PER_STEP: u64 = 40;
 /// The time steps that the table has beyond the makespan. It is rebuilt outside this range.
@@ -110,7 +110,7 @@ pub(super) const MAX_FAILED_CYCLES: u32 = 3;
 pub(super) const MAX_REFINEMENT_GROWTH: u64 = 64;
 /// The polish of a makespan plan may take this work, plus this share of the work that found it.
 pub(super) const MIN_POLISH_WORK: u64 = 400_000;
-pub(super) const POLISH_WORK_SHARE: f64 = 0.5;
+pub(super) const POLISH_WORK_SHARE: f64 = 0.35;
 /// The polish anneals no longer than this for each unit of delay, so that small instances stay quick.
 pub(super) const MAX_POLISH_WORK_PER_DELAY: u64 = 10_000;
 
@@ -121,12 +121,12 @@ pub(super) const PAIR_SAMPLE_COUNT: usize = 3;
 /// The states for refuting the delays of a pair, and then for raising each of them.
 pub(super) const MAX_FIRST_PAIR_STATES: usize = 200_000;
 pub(super) const MAX_LATER_PAIR_STATES: usize = 50_000;
-/// The effort for finding a further disjoint core, after which the totalizers are built.
-pub(super) const DISJOINT_CORE_EFFORT: Effort = Effort { conflicts: 1_000, decisions: 10_000 };
-/// The effort for removing one assumption from a core.
-pub(super) const MINIMIZATION_EFFORT: Effort = Effort { conflicts: 100, decisions: 1_000 };
-/// The effort between two polls of the limits, when no totalizer is deferred.
-pub(super) const SLICE_EFFORT: Effort = Effort { conflicts: 800, decisions: 2_000_000 };
+/// The quota for finding a further disjoint core, after which the totalizers are built.
+pub(super) const DISJOINT_CORE_QUOTA: SatQuota = SatQuota { conflicts: 1_000, decisions: 10_000 };
+/// The quota for removing one assumption from a core.
+pub(super) const MINIMIZATION_QUOTA: SatQuota = SatQuota { conflicts: 100, decisions: 1_000 };
+/// The quota between two polls of the limits, when no totalizer is deferred.
+pub(super) const SLICE_QUOTA: SatQuota = SatQuota { conflicts: 800, decisions: 2_000_000 };
 /// The times that an agent is routed around a model before it counts as failed.
 pub(super) const MAX_ROUTING_ATTEMPTS: usize = 4;
 
@@ -142,7 +142,7 @@ pub(super) struct MoveMix {
 
 /// Limits for one call of the SAT solver.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Effort {
+pub(super) struct SatQuota {
     pub(super) conflicts: u32,
     pub(super) decisions: u32,
 }

@@ -5,7 +5,7 @@ use std::cmp::max_by_key;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
-use super::worker::Worker;
+use super::worker::{EditLog, Worker};
 use crate::graph::trim_final_waits;
 use crate::sum_of_costs::problem::Problem;
 use crate::sum_of_costs::search::{Collider, MAX_COLLISIONS, Query};
@@ -18,6 +18,8 @@ pub(super) struct Round<'a> {
     pub(super) traffic: &'a [u16],
     pub(super) max_makespan: usize,
     pub(super) mix: MoveMix,
+    /// `None` if there is one worker.
+    pub(super) log: Option<&'a EditLog>,
 }
 
 /// How the pending agents of a move are replanned.
@@ -41,11 +43,15 @@ impl Worker {
         } else {
             self.try_chain(round, max_loss)
         };
-        if is_accepted { self.commit() } else { self.roll_back(round.problem) }
+        if is_accepted {
+            self.commit(round.problem, round.log)
+        } else {
+            self.roll_back(round.problem)
+        }
     }
 
     /// Makes `agent` wait wherever it leaves a cell that stays free until it comes back.
-    pub(super) fn remove_loops(&mut self, problem: &Problem, agent: usize) {
+    pub(super) fn remove_loops(&mut self, problem: &Problem, log: Option<&EditLog>, agent: usize) {
         let max_length = self.get_delay(problem, agent).min(tuning::MAX_LOOP_LENGTH);
         let mut route = self.table.routes()[agent].clone();
         for time in 1..route.len() {
@@ -58,7 +64,11 @@ impl Worker {
         }
         if route != self.table.routes()[agent] {
             trim_final_waits(&mut route);
-            self.try_routes(problem, &[(agent, route)], 0);
+            if self.install_routes(problem, &[(agent, route)]) {
+                self.commit(problem, log);
+            } else {
+                self.roll_back(problem);
+            }
         }
     }
 

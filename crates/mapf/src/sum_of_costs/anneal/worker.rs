@@ -1,5 +1,7 @@
 //! One copy of the plan, and changes to it that can be rolled back.
 
+use std::sync::{Arc, Mutex, MutexGuard};
+
 use crate::sum_of_costs::problem::{Problem, Route, compute_cost};
 use crate::sum_of_costs::search::{Preferences, Query, Search};
 use crate::sum_of_costs::table::Table;
@@ -14,10 +16,14 @@ struct Change {
     old_route: Option<Route>,
 }
 
-/// The new routes of an accepted move, and the amount by which they raised the sum of costs.
-pub(super) struct Edit {
-    pub(super) routes: Vec<(usize, Route)>,
-    pub(super) loss: i64,
+/// The new routes of an accepted move, each with its agent.
+type Edit = Arc<[(usize, Route)]>;
+
+/// The accepted moves of all workers, in the order in which each of them applies them.
+pub(super) type EditLog = Mutex<Vec<Edit>>;
+
+fn lock_log(log: &EditLog) -> MutexGuard<'_, Vec<Edit>> {
+    log.lock().expect("no thread panics with this lock")
 }
 
 /// Between moves, every route is reserved and the plan is valid.
@@ -31,8 +37,8 @@ pub(super) struct Worker {
     pub(super) loss: i64,
     /// The released agents that the current move has yet to replan.
     pub(super) pending_agents: Vec<usize>,
-    /// The accepted moves, if another worker needs them.
-    pub(super) edits: Option<Vec<Edit>>,
+    /// The number of entries of the log that `table` includes.
+    pub(super) edit_count: usize,
     changes: Vec<Change>,
     spare_routes: Vec<Route>,
 }
@@ -46,7 +52,7 @@ impl Worker {
             rng,
             loss: 0,
             pending_agents: Vec::new(),
-            edits: None,
+            edit_count: 0,
             changes: Vec::new(),
             spare_routes: Vec::new(),
         }
@@ -93,12 +99,40 @@ impl Worker {
         });
     }
 
-    /// Ends a move that has reserved every route again.
-    pub(super) fn commit(&mut self) {
-        if let Some(edits) = &mut self.edits {
-            let copy = |change: &Change| (change.agent, self.table.routes()[change.agent].clone());
-            edits.push(Edit { routes: self.changes.iter().map(copy).collect(), loss: self.loss });
+    /// Ends a move that has reserved every route again. With a `log`, the move must also fit after
+    /// those that other workers have accepted meanwhile, or else it is rolled back.
+    pub(super) fn commit(&mut self, problem: &Problem, log: Option<&EditLog>) {
+        let Some(log) = log else { return self.keep_changes() };
+        let copy = |change: &Change| (change.agent, self.table.routes()[change.agent].clone());
+        let (edit, max_loss): (Edit, _) =
+            (self.changes.iter().map(copy).collect(), self.loss.max(0));
+        loop {
+            let mut edits = lock_log(log);
+            if edits.len() == self.edit_count {
+                edits.push(edit);
+                self.edit_count += 1;
+                return self.keep_changes();
+            }
+            drop(edits);
+            self.roll_back(problem);
+            self.apply_log(problem, log);
+            if !self.install_routes(problem, &edit) || self.loss > max_loss {
+                return self.roll_back(problem);
+            }
         }
+    }
+
+    /// Applies the moves that other workers have accepted.
+    pub(super) fn apply_log(&mut self, problem: &Problem, log: &EditLog) {
+        let edits = lock_log(log)[self.edit_count..].to_vec();
+        for edit in edits {
+            assert!(self.install_routes(problem, &edit), "the edit was made on the same plan");
+            self.keep_changes();
+            self.edit_count += 1;
+        }
+    }
+
+    fn keep_changes(&mut self) {
         self.cost = self.cost.strict_add_signed(std::mem::take(&mut self.loss));
         self.spare_routes.extend(self.changes.drain(..).filter_map(|change| change.old_route));
     }
@@ -119,28 +153,21 @@ impl Worker {
         self.loss = 0;
     }
 
-    /// Installs `routes` as one move, unless they collide or lose more than `max_loss`.
-    pub(super) fn try_routes(
-        &mut self,
-        problem: &Problem,
-        routes: &[(usize, Route)],
-        max_loss: i64,
-    ) {
+    /// Starts a move that consists of `routes`. Returns whether they are free of collisions.
+    pub(super) fn install_routes(&mut self, problem: &Problem, routes: &[(usize, Route)]) -> bool {
         for (agent, route) in routes {
             let old_route = &self.table.routes()[*agent];
-            let common_length = old_route.iter().zip(route).take_while(|(old, new)| old == new);
-            self.release(problem, *agent, common_length.count() - 1);
+            let common_steps = old_route.iter().zip(route).take_while(|(old, new)| old == new);
+            self.release(problem, *agent, common_steps.count() - 1);
             self.search.route.clone_from(route);
             self.replace_route(*agent);
         }
-        for &(agent, _) in routes {
-            if self.loss > max_loss
-                || self.table.find_rejoin_time(agent) != self.table.get_release_time(agent)
-            {
-                return self.roll_back(problem);
+        routes.iter().all(|&(agent, _)| {
+            let is_free = self.table.is_free(agent);
+            if is_free {
+                self.table.reserve(problem, agent);
             }
-            self.table.reserve(problem, agent);
-        }
-        self.commit();
+            is_free
+        })
     }
 }

@@ -72,7 +72,7 @@ pub(super) fn complete_model(
             attempt_counts[agent] = tuning::MAX_ROUTING_ATTEMPTS;
             is_complete = false;
         }
-        let work = search.take_effort(meter);
+        let work = search.take_work(meter);
         meter.add_work(work)?;
         if table.is_full() {
             return Err(Limit::States);

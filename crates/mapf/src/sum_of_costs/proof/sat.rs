@@ -1,11 +1,11 @@
-//! An incremental SAT solver whose effort is limited and counted as work.
+//! An incremental SAT solver whose calls are limited, and counted as work.
 
 use std::cell::Cell;
 
 use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, lbool};
 use search_core::{Limit, Meter};
 
-use crate::sum_of_costs::tuning::Effort;
+use crate::sum_of_costs::tuning::SatQuota;
 
 /// The work units of one propagated literal, and of one conflict.
 const PROPAGATION_WORK: u64 = 16;
@@ -19,33 +19,33 @@ pub(super) enum Verdict {
     Unknown,
 }
 
-/// The effort that the current call has left.
+/// The quota that the current call has left.
 #[derive(Default)]
-struct RemainingEffort(Cell<Effort>);
+struct RemainingQuota(Cell<SatQuota>);
 
-impl Callbacks for RemainingEffort {
+impl Callbacks for RemainingQuota {
     fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
-        let effort = self.0.get_mut();
-        effort.conflicts = effort.conflicts.saturating_sub(1);
+        let quota = self.0.get_mut();
+        quota.conflicts = quota.conflicts.saturating_sub(1);
     }
 
     // The solver asks before each decision.
     fn stop(&self) -> bool {
-        let Effort { conflicts, decisions } = self.0.get();
-        self.0.set(Effort { conflicts, decisions: decisions.saturating_sub(1) });
+        let SatQuota { conflicts, decisions } = self.0.get();
+        self.0.set(SatQuota { conflicts, decisions: decisions.saturating_sub(1) });
         conflicts == 0 || decisions == 0
     }
 }
 
 pub(super) struct Sat {
-    solver: batsat::Solver<RemainingEffort>,
+    solver: batsat::Solver<RemainingQuota>,
     clause: Vec<Lit>,
 }
 
 impl Sat {
     pub(super) fn new() -> Self {
         Self {
-            solver: batsat::Solver::new(SolverOpts::default(), RemainingEffort::default()),
+            solver: batsat::Solver::new(SolverOpts::default(), RemainingQuota::default()),
             clause: Vec::new(),
         }
     }
@@ -86,12 +86,12 @@ impl Sat {
     pub(super) fn solve(
         &mut self,
         assumptions: &[Lit],
-        mut effort: Effort,
+        mut quota: SatQuota,
         meter: &mut Meter,
     ) -> Result<Verdict, Limit> {
         let initial_work = self.compute_work();
-        effort.decisions += assumptions.len() as u32;
-        self.solver.cb_mut().0.set(effort);
+        quota.decisions += assumptions.len() as u32;
+        self.solver.cb_mut().0.set(quota);
         let status = self.solver.solve_limited(assumptions);
         meter.add_work((self.compute_work() - initial_work) as usize + assumptions.len())?;
         Ok(if status == lbool::TRUE {
