@@ -44,9 +44,9 @@ impl Worker {
             self.try_chain(round, max_loss)
         };
         if is_accepted {
-            self.commit(round.problem, round.log)
+            self.commit(round.problem, round.log);
         } else {
-            self.roll_back(round.problem)
+            self.roll_back(round.problem);
         }
     }
 
@@ -78,8 +78,8 @@ impl Worker {
         let problem = round.problem;
         let mut agent = self.choose_agent(problem, 0.0);
         for _ in 1..round.mix.tournament_size {
-            let rival = self.choose_agent(problem, 0.0);
-            agent = max_by_key(rival, agent, |&agent| self.get_delay(problem, agent));
+            let other = self.choose_agent(problem, 0.0);
+            agent = max_by_key(other, agent, |&agent| self.get_delay(problem, agent));
         }
         let time = self.choose_release_time(problem, agent);
         self.release(problem, agent, time);
