@@ -4,7 +4,7 @@ use crate::best_first::dijkstra::Dijkstra;
 use crate::collections::state_table::NodeId;
 use crate::cost::{CostValue, compare};
 use crate::limits::SearchLimits;
-use crate::problem::{Flow, Indexed, Problem, Visitor};
+use crate::problem::from_fn::FromFn;
 
 /// The adjacency lists are sorted, so equal graphs compare equal.
 #[derive(PartialEq)]
@@ -46,7 +46,8 @@ impl<C: CostValue> Csr<C> {
     /// component.
     pub(super) fn label_components(&self) -> (Vec<usize>, Vec<NodeId>) {
         const UNLABELED: usize = usize::MAX;
-        let (mut labels, mut representatives) = (vec![UNLABELED; self.state_count()], Vec::new());
+        let (mut labels, mut representatives) =
+            (vec![UNLABELED; self.offsets.len() - 1], Vec::new());
         let mut stack = Vec::new();
         for root in 0..labels.len() {
             if labels[root] == UNLABELED {
@@ -68,35 +69,14 @@ impl<C: CostValue> Csr<C> {
 
     /// The distance from the nearest of `sources` to each vertex, or infinity.
     pub(super) fn compute_distances(&self, sources: &[NodeId]) -> Vec<C> {
-        let mut distances = vec![C::infinity(); self.state_count()];
-        let tree =
-            Dijkstra::new(self).dense().build_tree(sources.iter().copied(), &SearchLimits::NONE);
+        let mut distances = vec![C::infinity(); self.offsets.len() - 1];
+        let successors = |&vertex: &NodeId| self.get_edges(vertex).iter().copied();
+        let problem = FromFn::new(successors, |_| C::zero(), |_| false)
+            .indexed(distances.len(), |&vertex| vertex as usize);
+        let tree = Dijkstra::new(&problem)
+            .dense()
+            .build_tree(sources.iter().copied(), &SearchLimits::NONE);
         tree.iter().for_each(|(&vertex, distance)| distances[vertex as usize] = distance);
         distances
-    }
-}
-
-impl<C: CostValue> Problem<C> for Csr<C> {
-    type State = NodeId;
-    type Move = ();
-
-    fn is_goal(&self, _: &NodeId) -> bool {
-        false
-    }
-
-    #[inline]
-    fn expand(&self, &vertex: &NodeId, search: &mut impl Visitor<Self, C>) -> Flow {
-        self.get_edges(vertex).iter().try_for_each(|&(target, cost)| search.visit((), cost, target))
-    }
-}
-
-impl<C: CostValue> Indexed<C> for Csr<C> {
-    fn state_count(&self) -> usize {
-        self.offsets.len() - 1
-    }
-
-    #[inline]
-    fn index(&self, &vertex: &NodeId) -> usize {
-        vertex as usize
     }
 }
