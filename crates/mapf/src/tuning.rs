@@ -76,14 +76,18 @@ pub(crate) const SLICE_DIVISOR: u64 = 24;
 pub(crate) const MAX_RESIDUAL_COUNT: usize = 20;
 /// Progress is a drop of the conflict count to this percentage of what it was.
 pub(crate) const PROGRESS_PERCENT: usize = 85;
-/// A stall is no progress in this percentage of the work so far, or since the first plan.
+/// A stall is no progress in this percentage of the work so far.
 pub(crate) const STALL_PERCENT: u64 = 30;
+/// This fraction of the work for the first plan is not counted, so that better plans follow sooner.
+pub(crate) const PLAN_WORK_DIVISOR: u64 = 2;
 /// The least work of such a stall. On a small, crowded map the history takes that long to build up.
 pub(crate) const MIN_STALL_WORK: u64 = 1_000_000;
 /// Replaces both for a residual conflict count, which a change of the horizon tends to remove.
 pub(crate) const RESIDUAL_STALL_PERCENT: u64 = 12;
 /// The work of negotiation after which its first plan is overdue: about 0.2 s.
 pub(crate) const OVERDUE_WORK: u64 = 16_000_000;
+/// That is ignored if the incumbent is within this fraction of the lower bound, as it delays a proof.
+pub(crate) const ACCEPTABLE_GAP_DIVISOR: u32 = 2;
 /// The horizon then exceeds the lower bound by this fraction. More slack converges no sooner.
 pub(crate) const OVERDUE_SLACK_DIVISOR: u32 = 7;
 /// The fraction at which the horizon divides a gap, since the optimum is usually near the lower bound.

@@ -123,6 +123,9 @@ impl HorizonPolicy {
         if self.plan_work.is_none()
             && !self.is_residual()
             && self.overdue_work.take_if(|work| *work < self.work).is_some()
+            && upper_bound.is_none_or(|cost| {
+                cost > lower_bound + lower_bound / tuning::ACCEPTABLE_GAP_DIVISOR
+            })
         {
             self.horizon =
                 self.horizon.max(lower_bound + lower_bound / tuning::OVERDUE_SLACK_DIVISOR);
@@ -139,7 +142,7 @@ impl HorizonPolicy {
             Some((previous_count, previous_work))
                 if 100 * self.conflict_count >= tuning::PROGRESS_PERCENT * previous_count =>
             {
-                let work = self.work - self.plan_work.unwrap_or(0);
+                let work = self.work - self.plan_work.unwrap_or(0) / tuning::PLAN_WORK_DIVISOR;
                 let stall_work = if self.is_residual() {
                     work * tuning::RESIDUAL_STALL_PERCENT / 100
                 } else {
