@@ -162,7 +162,7 @@ impl TryFrom<&Map> for Grid {
     }
 }
 
-fn check_size(width: usize, height: usize) -> Result<(), InvalidGrid> {
+pub(crate) fn check_size(width: usize, height: usize) -> Result<(), InvalidGrid> {
     let is_valid = [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side));
     if is_valid { Ok(()) } else { Err(InvalidGrid::Size { width, height }) }
 }

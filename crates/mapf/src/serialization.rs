@@ -1,17 +1,15 @@
 //! The serde formats. Deserialization calls the validating constructors.
 
+use judge_text::FormatVersion;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Agent, Cell, Grid, Instance, Solution};
 
-const FORMAT_VERSION: u32 = 1;
-
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Instance")]
 struct InstanceRepr<Agents> {
-    #[serde(deserialize_with = "deserialize_version")]
-    version: u32,
+    version: FormatVersion,
     rows: Vec<String>,
     agents: Agents,
 }
@@ -19,17 +17,8 @@ struct InstanceRepr<Agents> {
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Solution")]
 struct SolutionRepr<Paths> {
-    #[serde(deserialize_with = "deserialize_version")]
-    version: u32,
+    version: FormatVersion,
     paths: Paths,
-}
-
-pub(crate) fn deserialize_version<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<u32, D::Error> {
-    let version = u32::deserialize(deserializer)?;
-    let message = format_args!("unsupported format version {version}, expected {FORMAT_VERSION}");
-    (version == FORMAT_VERSION).then_some(version).ok_or_else(|| Error::custom(message))
 }
 
 /// The format is `[row, column]`.
@@ -52,7 +41,7 @@ impl Serialize for Instance {
             row.iter().map(|&is_passable| if is_passable { '.' } else { '@' }).collect()
         };
         let rows = self.grid().rows().map(format_row).collect();
-        InstanceRepr { version: FORMAT_VERSION, rows, agents: self.agents() }.serialize(serializer)
+        InstanceRepr { version: FormatVersion, rows, agents: self.agents() }.serialize(serializer)
     }
 }
 
@@ -68,7 +57,7 @@ impl<'de> Deserialize<'de> for Instance {
 /// The format is `{"version":1,"paths":[[[0,0],[0,1]]]}`, without the waits at the end of a path.
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SolutionRepr { version: FORMAT_VERSION, paths: self.paths() }.serialize(serializer)
+        SolutionRepr { version: FormatVersion, paths: self.paths() }.serialize(serializer)
     }
 }
 

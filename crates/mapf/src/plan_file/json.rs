@@ -3,10 +3,10 @@
 use std::io::{BufReader, Read};
 use std::path::Path;
 
+use judge_text::FormatVersion;
 use serde::Deserialize;
 
 use crate::files::agent_list::AgentList;
-use crate::serialization::deserialize_version;
 use crate::{Cell, FileError, FileErrorKind, Solution};
 
 type Paths = AgentList<Vec<Cell>>;
@@ -14,8 +14,8 @@ type Paths = AgentList<Vec<Cell>>;
 /// The record of `fewest mapf solve`, or the serde form of [`Solution`], which has a version.
 #[derive(Deserialize)]
 struct Record {
-    #[serde(default, rename = "version", deserialize_with = "deserialize_version")]
-    _version: u32,
+    #[serde(default, rename = "version")]
+    _version: FormatVersion,
     paths: Paths,
 }
 

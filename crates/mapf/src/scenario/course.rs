@@ -6,6 +6,7 @@ use std::path::Path;
 use moving_ai::{Error, Line, LineReader, Point};
 
 use super::{AgentRecord, Scenario};
+use crate::grid::check_size;
 use crate::{FileError, FileErrorKind, Grid, MAX_SIDE};
 
 const EXPECTED_SIZE: &str = "the map size `rows columns`";
@@ -18,7 +19,7 @@ pub(super) fn read_scenario(source: impl Read, path: &Path) -> Result<Scenario, 
         .skip_titles(EXPECTED_SIZE, |text| !text.contains(char::is_alphabetic))
         .and_then(|()| read_numbers(&mut reader, EXPECTED_SIZE))
         .map_err(|error| convert_error(error).with_kind(FileErrorKind::WrongFormat))?;
-    if ![height, width].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
+    if check_size(width, height).is_err() {
         let cause = format!("expected 1 to {MAX_SIDE} rows and columns, found `{height} {width}`");
         return Err(FileError::new(path, Some(line_number), cause));
     }

@@ -16,7 +16,8 @@ use super::{AgentRecord, Scenario};
 use crate::files::agent_list::AgentList;
 use crate::files::decode_text;
 use crate::files::yaml::{format_default_name, parse_yaml};
-use crate::{FileError, Grid, InvalidGrid, MAX_SIDE};
+use crate::grid::check_size;
+use crate::{FileError, Grid, InvalidGrid};
 
 /// In characters. A name becomes a key of the schedule, and YAML limits a key to 1,024 with escapes.
 const MAX_NAME_LENGTH: usize = 100;
@@ -52,8 +53,7 @@ impl TryFrom<[usize; 2]> for Dimensions {
     type Error = InvalidGrid;
 
     fn try_from([width, height]: [usize; 2]) -> Result<Self, InvalidGrid> {
-        let is_valid = [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side));
-        is_valid.then_some(Self { width, height }).ok_or(InvalidGrid::Size { width, height })
+        check_size(width, height).map(|()| Self { width, height })
     }
 }
 
