@@ -34,10 +34,11 @@ pub struct Grid {
 }
 
 /// The reason that a [`Grid`] cannot be constructed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InvalidGrid {
     /// A side is 0 or exceeds [`MAX_SIDE`].
+    #[error("expected a width and height from 1 to {MAX_SIDE}, found {width}x{height}")]
     Size {
         /// The number of columns.
         width: usize,
@@ -45,6 +46,7 @@ pub enum InvalidGrid {
         height: usize,
     },
     /// A row's width differs from that of the first row.
+    #[error("row {row} has width {width}, but row 0 has width {expected_width}")]
     RowWidth {
         /// The row index.
         row: usize,
@@ -54,6 +56,7 @@ pub enum InvalidGrid {
         expected_width: usize,
     },
     /// A character denotes neither a passable nor a blocked cell.
+    #[error("expected one of `. GS#@OTW` at {cell}, found {character:?}")]
     Character {
         /// Its coordinates.
         cell: Cell,
@@ -166,24 +169,3 @@ pub(crate) fn check_size(width: usize, height: usize) -> Result<(), InvalidGrid>
     let is_valid = [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side));
     if is_valid { Ok(()) } else { Err(InvalidGrid::Size { width, height }) }
 }
-
-impl fmt::Display for InvalidGrid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Size { width, height } => {
-                write!(
-                    f,
-                    "expected a width and height from 1 to {MAX_SIDE}, found {width}x{height}"
-                )
-            }
-            Self::RowWidth { row, width, expected_width } => {
-                write!(f, "row {row} has width {width}, but row 0 has width {expected_width}")
-            }
-            Self::Character { cell, character } => {
-                write!(f, "expected one of `. GS#@OTW` at {cell}, found {character:?}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for InvalidGrid {}

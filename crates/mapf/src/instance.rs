@@ -38,12 +38,14 @@ pub enum Endpoint {
 }
 
 /// The reason that an [`Instance`] cannot be constructed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InvalidInstance {
     /// There are more than [`MAX_AGENT_COUNT`] agents.
+    #[error("the agent count exceeds the limit of {MAX_AGENT_COUNT}")]
     TooManyAgents,
     /// A start or goal is outside the grid.
+    #[error("the {endpoint} {cell} of agent {agent} is outside the map")]
     OutOfBounds {
         /// The agent index.
         agent: usize,
@@ -53,6 +55,7 @@ pub enum InvalidInstance {
         cell: Cell,
     },
     /// A start or goal is a blocked cell.
+    #[error("the {endpoint} {cell} of agent {agent} is a blocked cell")]
     Blocked {
         /// The agent index.
         agent: usize,
@@ -62,6 +65,7 @@ pub enum InvalidInstance {
         cell: Cell,
     },
     /// Two agents have the same start, or the same goal.
+    #[error("agents {} and {} have the same {endpoint} {cell}", agents[0], agents[1])]
     Duplicate {
         /// The agent indices, in ascending order.
         agents: [usize; 2],
@@ -138,24 +142,3 @@ impl fmt::Display for Endpoint {
         })
     }
 }
-
-impl fmt::Display for InvalidInstance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::TooManyAgents => {
-                write!(f, "the agent count exceeds the limit of {MAX_AGENT_COUNT}")
-            }
-            Self::OutOfBounds { agent, endpoint, cell } => {
-                write!(f, "the {endpoint} {cell} of agent {agent} is outside the map")
-            }
-            Self::Blocked { agent, endpoint, cell } => {
-                write!(f, "the {endpoint} {cell} of agent {agent} is a blocked cell")
-            }
-            Self::Duplicate { agents: [first, second], endpoint, cell } => {
-                write!(f, "agents {first} and {second} have the same {endpoint} {cell}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for InvalidInstance {}

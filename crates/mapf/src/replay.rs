@@ -1,14 +1,13 @@
 //! The plan checker. It shares no code with the solver.
 
-use std::fmt;
-
 use crate::{Cell, Grid, Instance, Solution};
 
 /// The first rule that a [`Solution`] violates. A move's `time` is the time step at which it ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
     /// The number of paths differs from the number of agents.
+    #[error("the path count is {path_count}, but the agent count is {agent_count}")]
     PathCount {
         /// The number of paths in the solution.
         path_count: usize,
@@ -16,6 +15,7 @@ pub enum ReplayError {
         agent_count: usize,
     },
     /// A path is empty, or does not begin on its agent's start.
+    #[error("{}", describe_wrong_start(*agent, *cell, *start))]
     WrongStart {
         /// The agent index.
         agent: usize,
@@ -25,6 +25,7 @@ pub enum ReplayError {
         start: Cell,
     },
     /// An agent moves to a cell that is not one of its four neighbors.
+    #[error("time {time}: agent {agent} moves from {from} to the non-adjacent {to}")]
     NonAdjacentMove {
         /// The time step.
         time: usize,
@@ -36,6 +37,7 @@ pub enum ReplayError {
         to: Cell,
     },
     /// An agent enters a cell that is blocked or outside the grid.
+    #[error("time {time}: agent {agent} enters the blocked cell {cell}")]
     BlockedCell {
         /// The time step.
         time: usize,
@@ -45,6 +47,7 @@ pub enum ReplayError {
         cell: Cell,
     },
     /// Two agents occupy one cell.
+    #[error("time {time}: vertex conflict: agents {} and {} occupy {cell}", agents[0], agents[1])]
     VertexConflict {
         /// The time step.
         time: usize,
@@ -54,6 +57,10 @@ pub enum ReplayError {
         cell: Cell,
     },
     /// Two agents traverse one edge in opposite directions.
+    #[error(
+        "time {time}: swap conflict: agents {} and {} swap {} and {}",
+        agents[0], agents[1], cells[0], cells[1]
+    )]
     SwapConflict {
         /// The time step.
         time: usize,
@@ -63,6 +70,7 @@ pub enum ReplayError {
         cells: [Cell; 2],
     },
     /// A path does not end on its agent's goal.
+    #[error("agent {agent} ends at {cell}, but its goal is {goal}")]
     WrongGoal {
         /// The agent index.
         agent: usize,
@@ -71,6 +79,13 @@ pub enum ReplayError {
         /// The agent's goal.
         goal: Cell,
     },
+}
+
+fn describe_wrong_start(agent: usize, cell: Option<Cell>, start: Cell) -> String {
+    match cell {
+        Some(cell) => format!("time 0: agent {agent} is at {cell}, but its start is {start}"),
+        None => format!("agent {agent} has an empty path"),
+    }
 }
 
 impl Solution {
@@ -153,37 +168,3 @@ fn check_moves(grid: &Grid, paths: &[Vec<Cell>]) -> Result<(), ReplayError> {
     }
     Ok(())
 }
-
-impl fmt::Display for ReplayError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::PathCount { path_count, agent_count } => {
-                write!(f, "the path count is {path_count}, but the agent count is {agent_count}")
-            }
-            Self::WrongStart { agent, cell: None, .. } => {
-                write!(f, "agent {agent} has an empty path")
-            }
-            Self::WrongStart { agent, cell: Some(cell), start } => {
-                write!(f, "time 0: agent {agent} is at {cell}, but its start is {start}")
-            }
-            Self::NonAdjacentMove { time, agent, from, to } => {
-                write!(f, "time {time}: agent {agent} moves from {from} to the non-adjacent {to}")
-            }
-            Self::BlockedCell { time, agent, cell } => {
-                write!(f, "time {time}: agent {agent} enters the blocked cell {cell}")
-            }
-            Self::VertexConflict { time, agents: [first, second], cell } => {
-                write!(f, "time {time}: vertex conflict: agents {first} and {second} occupy {cell}")
-            }
-            Self::SwapConflict { time, agents: [first, second], cells: [from, to] } => write!(
-                f,
-                "time {time}: swap conflict: agents {first} and {second} swap {from} and {to}"
-            ),
-            Self::WrongGoal { agent, cell, goal } => {
-                write!(f, "agent {agent} ends at {cell}, but its goal is {goal}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for ReplayError {}
