@@ -168,6 +168,7 @@ impl Raster {
 
 /// Returns the lowest luma that is light, if `lumas` are those of a mask: two levels, or only the
 /// level 1 of a mask of 0 and 1.
+#[expect(clippy::needless_bitwise_bool, reason = "short-circuiting prevents vectorization")]
 fn find_mask_threshold(mut lumas: impl Iterator<Item = u32>) -> Option<u32> {
     let first = lumas.next()?;
     let Some(second) = lumas.find(|&luma| luma != first) else {
