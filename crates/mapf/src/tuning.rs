@@ -152,6 +152,11 @@ pub(crate) const LACAM_DELAY_FACTOR: u64 = 15;
 pub(crate) const MIN_LACAM_DELAY: u64 = 100_000;
 /// The most work by which it is postponed: about 0.1 s.
 pub(crate) const MAX_LACAM_DELAY: u64 = 15_000_000;
+/// With this many agents, and at most this many passable cells for each, prioritized planning takes
+/// seconds to fail. LaCAM then runs first, with this work for each agent and step of the lower bound.
+pub(crate) const MIN_CROWDED_AGENT_COUNT: usize = 2000;
+pub(crate) const CROWDED_CELLS_PER_AGENT: usize = 16;
+pub(crate) const CROWDED_WORK_PER_STEP: u64 = 50;
 /// The memory limit of its distance fields.
 pub(crate) const MAX_FIELD_BYTES: usize = 256 << 20;
 /// The detour that each of them covers, so that few agents are ever pushed out of it.

@@ -14,7 +14,7 @@ use super::stages::{LacamStage, PassingStage, PrioritizedStage, SubsetStage};
 use crate::graph::Path;
 use crate::lower_bound::bottlenecks::Bottlenecks;
 use crate::model::Model;
-use crate::tuning::MAX_PLAN_CELL_COUNT;
+use crate::tuning::{self, MAX_PLAN_CELL_COUNT};
 use crate::upper_bound::Rng;
 use crate::{Cell, Solution};
 
@@ -118,6 +118,14 @@ impl<'a, 'limits> Schedule<'a, 'limits> {
             > MAX_PLAN_CELL_COUNT as u64
         {
             return Err(Limit::States.into());
+        }
+        let agent_count = self.model.agents.len();
+        let max_vertex_count = agent_count * tuning::CROWDED_CELLS_PER_AGENT;
+        if agent_count >= tuning::MIN_CROWDED_AGENT_COUNT
+            && self.model.graph.vertex_count() <= max_vertex_count
+        {
+            let step_count = agent_count as u64 * u64::from(distance_bound);
+            LacamStage::new(self).run_slice(self, tuning::CROWDED_WORK_PER_STEP * step_count)?;
         }
         let mut prioritized = PrioritizedStage::new(self.model);
         let partial_plan = prioritized.plan_agents(self, distance_bound)?;
