@@ -1,4 +1,4 @@
-//! Every tuning parameter of the sum-of-costs solver. A work unit takes 5 to 10 ns.
+//! Every tuning parameter of the sum-of-costs solver. A work unit takes about 10 ns.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -36,13 +36,19 @@ pub(super) const TRAFFIC_PENALTY: f32 = 500.0;
 // The moves.
 
 /// Finds the best plans in the long run.
-pub(super) const THOROUGH_MOVES: MoveMix =
-    MoveMix { group_probability: 0.25, tournament_size: 1, max_chain_collisions: 10 };
+pub(super) const THOROUGH_MOVES: MoveMix = MoveMix {
+    group_probability: 0.25,
+    tournament_size: 1,
+    max_chain_collisions: 10,
+    max_first_slack: 200,
+};
 /// Gains the most in a short run from a poor plan.
-pub(super) const GREEDY_MOVES: MoveMix =
-    MoveMix { group_probability: 0.05, tournament_size: 4, max_chain_collisions: 4 };
-/// The first agent of a chain may arrive this much after its earliest time. More widens its search.
-pub(super) const MAX_FIRST_SLACK: usize = 24;
+pub(super) const GREEDY_MOVES: MoveMix = MoveMix {
+    group_probability: 0.05,
+    tournament_size: 4,
+    max_chain_collisions: 4,
+    max_first_slack: 24,
+};
 /// How often the first agent of a move keeps a prefix of its route, which shortens its search.
 pub(super) const SUFFIX_PROBABILITY: f64 = 0.5;
 /// The time steps that a collision is worth to the first agent of a chain.
@@ -55,7 +61,7 @@ pub(super) const CROSS_PARKED_PROBABILITY: f64 = 0.15;
 /// How often a chain's searches end where they meet the old route, which is faster and gains less.
 pub(super) const REJOIN_PROBABILITY: f64 = 0.8;
 /// How long before its collision a collider is replanned.
-pub(super) const LOOKBACK_STEPS: RangeInclusive<usize> = 13..=62;
+pub(super) const LOOKBACK_STEPS: RangeInclusive<usize> = 8..=45;
 /// The steps by which a prefix shrinks when its end is taken.
 pub(super) const PREFIX_BACKOFF: usize = 4;
 /// The gain that is expected of each pending agent, which the agents before it may lose.
@@ -73,8 +79,8 @@ pub(super) const MAX_LOOP_LENGTH: usize = 24;
 // The annealer.
 
 /// The first temperature is this multiple of the square root of the mean delay, within the bounds.
-pub(super) const TEMPERATURE_SCALE: f64 = 0.7;
-pub(super) const FIRST_TEMPERATURES: RangeInclusive<f64> = 0.7..=4.0;
+pub(super) const TEMPERATURE_SCALE: f64 = 1.2;
+pub(super) const FIRST_TEMPERATURES: RangeInclusive<f64> = 0.7..=12.0;
 /// A greedy cycle is too short to recover from a higher first temperature.
 pub(super) const GREEDY_TEMPERATURE: f64 = 0.4;
 pub(super) const LAST_TEMPERATURE: f64 = 0.1;
@@ -93,7 +99,7 @@ pub(super) const INITIAL_SPARE_TIME: usize = 20;
 // The schedule.
 
 /// The work of the first cooling cycle, for each step of the plan. Each later cycle doubles it.
-pub(super) const FIRST_CYCLE_WORK_PER_STEP: u64 = 100;
+pub(super) const FIRST_CYCLE_WORK_PER_STEP: u64 = 40;
 /// After this share of a time limit, one cycle takes the rest: one slow cooling beats several.
 pub(super) const WARM_UP_SHARE: f64 = 0.02;
 /// The same while a proof is running.
@@ -107,7 +113,7 @@ pub(super) const MAX_FEW_AGENTS: usize = 16;
 /// Refinement ends after this many cycles in a row without a gain.
 pub(super) const MAX_FAILED_CYCLES: u32 = 3;
 /// Refinement's cycles grow no further than this multiple of the first, so that it does end.
-pub(super) const MAX_REFINEMENT_GROWTH: u64 = 64;
+pub(super) const MAX_REFINEMENT_GROWTH: u64 = 128;
 /// The polish of a makespan plan may take this work, plus this share of the work that found it.
 pub(super) const MIN_POLISH_WORK: u64 = 400_000;
 pub(super) const POLISH_WORK_SHARE: f64 = 0.35;
@@ -138,6 +144,8 @@ pub(super) struct MoveMix {
     /// A chain starts with the most delayed of this many random agents.
     pub(super) tournament_size: usize,
     pub(super) max_chain_collisions: usize,
+    /// The first agent may arrive this much after its earliest time. More widens its search.
+    pub(super) max_first_slack: usize,
 }
 
 /// Limits for one call of the SAT solver.

@@ -89,7 +89,7 @@ impl Worker {
         let earliest_arrival = (problem.trips[agent].distance + prefix_delay)
             .max(self.table.list_goal_visits(agent).nth(max_collisions).unwrap_or(0));
         let cutoff =
-            (self.table.get_cost(agent) - 1).min(earliest_arrival + tuning::MAX_FIRST_SLACK);
+            (self.table.get_cost(agent) - 1).min(earliest_arrival + round.mix.max_first_slack);
         let query = Query {
             max_collisions,
             collision_cost: self.rng.random_range(tuning::FIRST_COLLISION_COSTS),
