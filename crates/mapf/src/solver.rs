@@ -19,7 +19,7 @@ use crate::sum_of_costs::{Optimizer, saturate_cost};
 use crate::{Instance, Solution};
 
 /// The search leaves this fraction of a time limit for the polish of its plan.
-const POLISH_TIME_DIVISOR: u32 = 20;
+const POLISH_TIME_DIVISOR: u32 = 40;
 
 /// A plan of minimum makespan, or `None` if `instance` has no plan.
 ///

@@ -46,8 +46,8 @@ pub struct Options<'a> {
     pub job_count: NonZeroUsize,
     /// The seed of all random choices. The default is 0.
     pub seed: u64,
-    /// A callback that receives each plan that is better than all earlier ones. Its last argument
-    /// is the plan that is returned.
+    /// A callback that receives each plan that is better than all earlier ones. The last one
+    /// that it receives is the plan that is returned.
     pub on_plan: Option<&'a (dyn Fn(&Solution) + Sync)>,
 }
 
