@@ -19,7 +19,7 @@ pub(crate) const MAX_NODE_COUNT: usize = (1 << 31) - 1;
 /// The capacity of a table without slots, which saves a tiny search an allocation.
 const MAX_SCAN_LEN: NodeId = 4;
 /// The smallest slot count of a hashed table.
-const INITIAL_SLOT_COUNT: usize = 256;
+const INITIAL_SLOT_COUNT: usize = 1024;
 /// Up to this slot count a table grows eightfold, because its memory is negligible. Then it doubles.
 const FAST_GROWTH_SLOT_COUNT: usize = 1 << 16;
 /// A smaller table is at most a quarter full, to avoid collisions. A larger one is at most half
