@@ -117,7 +117,7 @@ pub(super) const MAX_REFINEMENT_GROWTH: u64 = 128;
 /// The polish of a makespan plan may take this work, plus this share of the work that found it.
 pub(super) const MIN_POLISH_WORK: u64 = 400_000;
 pub(super) const POLISH_WORK_SHARE: f64 = 0.3;
-/// The polish anneals no longer than this for each unit of delay, so that small instances stay quick.
+/// The maximum work of the polish for each unit of delay, so that small instances stay quick.
 pub(super) const MAX_POLISH_WORK_PER_DELAY: u64 = 10_000;
 
 // The proof.
